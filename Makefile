@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test lint gpu resources
+
+demo: $(VENV)/.base
+	$(BIN)/nosolink link "Wilson's disease" "breast and prostate cancers" pnuemonia ibuprofen
+
+test: $(VENV)/.dev
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# faiss-gpu and faiss-cpu install the same module, so one has to go before the other comes.
+gpu: $(VENV)/.base
+	$(BIN)/pip download --dest $(VENV)/wheels faiss-gpu
+	$(BIN)/pip uninstall --yes faiss-cpu faiss-gpu
+	$(BIN)/pip install --no-index --find-links $(VENV)/wheels faiss-gpu
+	rm -r $(VENV)/wheels
+	$(BIN)/python -c "import faiss; print('FAISS sees', faiss.get_num_gpus(), 'GPU(s)')"
+
+resources: $(VENV)/.dev
+	$(BIN)/python -m recipe $(CORPORA)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@ $(VENV)/.base

@@ -1,0 +1,1 @@
+"""Concepts, documents and text normalization, with one reader or writer a format."""

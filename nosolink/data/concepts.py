@@ -1,0 +1,91 @@
+"""Concepts, their ids, and the vocabulary that holds them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from nosolink.errors import NosolinkError
+
+_BARE_MESH = re.compile(r"[CD]\d{6}(\d{3})?")
+_BARE_OMIM = re.compile(r"\d{6}")
+
+
+def prefixed(id_: str) -> str:
+    """Give a bare MeSH or OMIM id its prefix, and leave any other id as it is.
+
+    >>> prefixed(" D006527"), prefixed("277900"), prefixed("DOID:893")
+    ('MESH:D006527', 'OMIM:277900', 'DOID:893')
+    """
+    id_ = id_.strip()
+    if _BARE_MESH.fullmatch(id_):
+        return f"MESH:{id_}"
+    if _BARE_OMIM.fullmatch(id_):
+        return f"OMIM:{id_}"
+    return f"OMIM:{id_[4:]}" if id_.startswith("MIM:") else id_
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """One disease. Its first name is the preferred one.
+
+    An alternate id means this very concept; a cross-reference points into another vocabulary.
+    """
+
+    id: str
+    names: tuple[str, ...]
+    alt_ids: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    xrefs: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, *self.alt_ids)
+
+
+class Vocabulary:
+    """Concepts in order of id, so that nothing depends on the order of a file's rows.
+
+    Concepts that repeat a primary id are merged.
+    """
+
+    def __init__(self, concepts: Iterable[Concept]) -> None:
+        groups: dict[str, list[Concept]] = {}
+        for concept in concepts:
+            groups.setdefault(concept.id, []).append(concept)
+        self.concepts = [_merge(groups[id_]) for id_ in sorted(groups)]
+        self._by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
+        self._by_id |= {c.id: c for c in self.concepts}
+
+    def __len__(self) -> int:
+        return len(self.concepts)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self.concepts)
+
+    def get(self, id_: str) -> Concept | None:
+        """The concept that holds an id as its primary one, or failing that as an alternate."""
+        return self._by_id.get(id_) or self._by_id.get(prefixed(id_))
+
+    def checksum(self) -> str:
+        """SHA-256 of the content, whichever file format it came from."""
+        rows = [(c.id, c.names, c.alt_ids, c.parents, c.xrefs) for c in self.concepts]
+        return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+
+def _merge(group: list[Concept]) -> Concept:
+    def union(field: str) -> tuple[str, ...]:
+        values = (value.strip() for concept in group for value in getattr(concept, field))
+        return tuple(dict.fromkeys(filter(None, values)))
+
+    id_ = group[0].id
+    if any(isinstance(concept.names, str) for concept in group):
+        raise NosolinkError(f"concept {id_}: names must be a sequence of strings, not one string")
+    if not (names := union("names")):
+        raise NosolinkError(f"concept {id_} has no name")
+    return Concept(id_, names, union("alt_ids"), union("parents"), union("xrefs"))

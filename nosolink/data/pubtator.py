@@ -1,0 +1,85 @@
+"""PubTator files: `id|t|title`, `id|a|abstract`, then one tab-separated line an annotation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from nosolink.data.documents import Annotation, Document, parse_ids
+from nosolink.data.files import StrPath, read_lines
+from nosolink.errors import NosolinkError
+
+_PASSAGE = re.compile(r"([^\t|]+)\|([^\t|]+)\|(.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A document with the lines that it was read from, so that it can be written back as it was."""
+
+    document: Document
+    lines: tuple[str, ...]
+    mention_lines: tuple[int, ...]
+
+    def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
+        """The record's text, with the id column of each disease annotation replaced."""
+        lines = list(self.lines)
+        for row, linked in zip(self.mention_lines, ids, strict=True):
+            cells = lines[row].split("\t")
+            cells[5:6] = ["|".join(linked) or "-1"]
+            lines[row] = "\t".join(cells)
+        return "".join(f"{line}\n" for line in lines)
+
+
+def read_records(path: StrPath) -> Iterator[Record]:
+    """Stream a PubTator file, one article at a time."""
+    block: list[tuple[int, str]] = []
+    current = None
+    for number, line in read_lines(path):
+        if passage := _PASSAGE.match(line):
+            if current is not None and (passage[1] != current or passage[2] == "t"):
+                yield _parse(block, path)
+                block = []
+            current = passage[1]
+        elif current is None and line.strip() and not line.startswith("#"):
+            raise NosolinkError(f"{path}, line {number}: not PubTator; expected id|t|title")
+        block.append((number, line))
+    if current is None:
+        raise NosolinkError(f"{path}: holds no PubTator articles")
+    yield _parse(block, path)
+
+
+def read_pubtator(path: StrPath) -> Iterator[Document]:
+    return (record.document for record in read_records(path))
+
+
+def _parse(block: list[tuple[int, str]], path: StrPath) -> Record:
+    id_, passages, annotations, mention_lines = "", [], [], []
+    for row, (number, line) in enumerate(block):
+        if passage := _PASSAGE.match(line):
+            id_ = passage[1].strip()
+            passages.append(passage[3])
+        elif line.strip() and not line.startswith("#"):
+            try:
+                annotation = _annotation(line.split("\t"), id_)
+            except ValueError as error:
+                raise NosolinkError(f"{path}, line {number}: {error}") from error
+            if annotation:
+                annotations.append(annotation)
+                if annotation.is_disease:
+                    mention_lines.append(row)
+    document = Document(id_, " ".join(passages), tuple(annotations))
+    return Record(document, tuple(line for _, line in block), tuple(mention_lines))
+
+
+def _annotation(cells: list[str], article: str) -> Annotation | None:
+    """Parse an annotation line; a relation line gives None."""
+    cells = [cell.strip() for cell in cells]
+    if len(cells) in (4, 5) and cells[1][:1].isalpha():
+        return None
+    if len(cells) < 5 or not (cells[1].isdecimal() and cells[2].isdecimal()):
+        raise ValueError("expected id, start, end, text and type, separated by tabs")
+    if cells[0] != article:
+        raise ValueError(f"an annotation of article {cells[0]} stands under article {article}")
+    ids = parse_ids(cells[5]) if len(cells) > 5 else ()
+    parts = tuple(cells[6].split("|")) if len(cells) > 6 and len(ids) > 1 else ()
+    parts = parts if len(parts) == len(ids) else ()
+    return Annotation(int(cells[1]), int(cells[2]), cells[3], cells[4], ids, parts)

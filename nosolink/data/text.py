@@ -1,0 +1,77 @@
+"""The one normalization that names and mentions both go through.
+
+Saved indexes and encoders hold its output, so a change here is a change of their format.
+"""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+
+# Not "a", which tells hepatitis A from hepatitis.
+FUNCTION_WORDS = frozenset(
+    ["an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
+)
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma sigma tau upsilon phi chi psi omega"
+)
+_LETTERS = str.maketrans(
+    {chr(0x3B1 + i): f" {name} " for i, name in enumerate(_GREEK.split())}
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")  # accents, once decomposed
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")  # invisible in a word
+    | {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"}
+)
+_APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc\u00b4\u2032", "'"))
+_POSSESSIVE = re.compile(r"(?<=\w)['`]s\b")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 30) if n not in (10, 20)}
+_NUMERALS = _ROMAN | {
+    roman + subtype: f"{arabic} {subtype}" for roman, arabic in _ROMAN.items() for subtype in "abcd"
+}
+# A lone X is a chromosome unless something is being counted.
+_TEN = re.compile(r"\b(type|factor|stage|grade|class|group) x\b(?! link)")
+_BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
+
+
+def normalize(text: str) -> str:
+    """Reduce text to lower-case words that spelling conventions do not change.
+
+    >>> normalize("Sjögren's β-Thalassaemias, Type IIb")
+    'sjogren beta thalassemia type 2 b'
+    """
+    if "&" in text:
+        text = html.unescape(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES))
+        text = text.casefold().translate(_LETTERS)
+    text = text.lower()
+    if "'" in text or "`" in text:
+        text = _POSSESSIVE.sub("", text)
+    text = " ".join(map(normalize_word, _WORD.findall(text)))
+    return _TEN.sub(r"\1 10", text) if " x" in text else text
+
+
+@lru_cache(maxsize=2**15)
+def normalize_word(word: str) -> str:
+    """Write a lower-case word in Arabic numerals, in the singular and the American way."""
+    if len(word) <= 4:  # "AIDS" and "SARS" are no plurals
+        return _NUMERALS.get(word, word)
+    if "ae" in word or "oe" in word or "our" in word:
+        word = _BRITISH.sub("", word)
+    if word[-1] != "s" or word.endswith(("ss", "us", "is")):
+        return _NUMERALS.get(word, word)
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "shes", "xes")) else word[:-1]
+
+
+def is_short_form(text: str) -> bool:
+    """Whether text is written like an abbreviation: "NSCLC", "A-T", "T2DM", "aHUS", "SCA 1"."""
+    if len(text) > 10 or text[1:].islower():
+        return False
+    capitals = sum(map(str.isupper, text))
+    return capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, text))

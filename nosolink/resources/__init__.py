@@ -1,0 +1,9 @@
+"""The files that ship in the package. `python -m recipe` makes them; NOTICE credits them."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+VOCABULARY = FOLDER / "vocabulary.parquet"
+ENCODER = FOLDER / "encoder"
+RANKER = FOLDER / "ranker.safetensors"
+LEXICON = FOLDER / "lexicon.safetensors"
