@@ -1,0 +1,5 @@
+"""Text to unit vectors. Only the modules that train import torch."""
+
+from nosolink.encoder.base import Encoder, load_encoder
+
+__all__ = ["Encoder", "load_encoder"]
