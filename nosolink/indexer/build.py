@@ -1,0 +1,49 @@
+"""Building an index."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from nosolink.data.concepts import Concept, Vocabulary
+from nosolink.data.documents import Document
+from nosolink.data.parquet import to_table
+from nosolink.data.provenance import Provenance
+from nosolink.encoder import Encoder, load_encoder
+from nosolink.errors import NosolinkError
+from nosolink.indexer.index import Index, Origin
+from nosolink.indexer.names import Names, corpus_names, vocabulary_names
+from nosolink.indexer.profile import Profile
+from nosolink.indexer.scale import score_scale
+from nosolink.indexer.scan import store_vectors
+
+
+def build_index(
+    concepts: Iterable[Concept],
+    documents: Sequence[Document] = (),
+    encoder: Encoder | None = None,
+    *,
+    source: str = "memory",
+    corpora: Sequence[str] = (),
+) -> Index:
+    """Encode every name of the concepts, and the annotated mentions of the documents.
+
+    `source` and `corpora` name where they came from, for the record.
+    """
+    vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
+    encoder = encoder or load_encoder()
+    rows = list(chain(vocabulary_names(vocabulary), corpus_names(vocabulary, documents)))
+    if not any(row.key for row in rows):
+        raise NosolinkError(f"{source}: there are no names to index")
+    names = Names.of(rows, encoder.canonical)
+    firsts = np.flatnonzero(np.diff(names.vectors, prepend=-1))
+    return Index(
+        concepts=to_table(vocabulary),
+        names=names,
+        profile=Profile.of(vocabulary, names),
+        store=store_vectors(encoder.encode_keys([names.keys[row] for row in firsts.tolist()])),
+        encoder=encoder,
+        scale=score_scale(encoder),
+        provenance=Provenance.of(documents),
+        origin=Origin(source, vocabulary.checksum(), tuple(corpora)),
+    )

@@ -1,0 +1,68 @@
+"""An index in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from nosolink.data.concepts import Vocabulary
+from nosolink.data.parquet import from_table
+from nosolink.data.provenance import Provenance
+from nosolink.encoder import Encoder
+from nosolink.indexer.names import Names
+from nosolink.indexer.profile import Profile
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What an index was built from: file names, and checksums of their content."""
+
+    vocabulary: str
+    vocabulary_checksum: str
+    corpora: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Concepts, their names, and the names' vectors in a FAISS `store`. It never changes.
+
+    `provenance` covers the corpus mentions among the names; the encoder has its own.
+    `scale` maps the encoder's scores to the shipped encoder's; see `indexer.scale`.
+    """
+
+    concepts: pa.Table
+    names: Names
+    profile: Profile
+    store: Any
+    encoder: Encoder
+    scale: list[list[float]]
+    provenance: Provenance
+    origin: Origin
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The concepts as objects, which linking itself can do without."""
+        return Vocabulary(from_table(self.concepts))
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return list(self.concepts["id"].to_pylist())
+
+    @cached_property
+    def findable(self) -> int:
+        """How many concepts have a name with a letter or digit in it."""
+        return len(np.unique(self.names.concepts))
+
+    @cached_property
+    def details(self) -> list[tuple[str, str, tuple[str, ...]]]:
+        """Each concept's id, preferred name and other ids: all that a result shows of it."""
+        names = self.concepts["names"].combine_chunks()
+        starts = names.offsets.to_pylist()[:-1]
+        texts = names.values.to_pylist()
+        others = zip(*(self.concepts[key].to_pylist() for key in ("alt_ids", "xrefs")), strict=True)
+        return [
+            (id_, texts[start], tuple(dict.fromkeys(alt_ids + xrefs)))
+            for id_, start, (alt_ids, xrefs) in zip(self.ids, starts, others, strict=True)
+        ]

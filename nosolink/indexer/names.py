@@ -1,0 +1,150 @@
+"""The name-to-concept table: what each key may mean, and which keys need no search."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import groupby
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from nosolink.arrays import Bools, Ints
+from nosolink.data.abbreviations import Abbreviations
+from nosolink.data.concepts import Vocabulary
+from nosolink.data.documents import Document
+from nosolink.data.text import is_short_form, normalize
+
+
+class Source(IntEnum):
+    """Where a name comes from. Rows that say the same thing merge into the lowest."""
+
+    CORRECTION = 0
+    PREFERRED = 1
+    SYNONYM = 2
+    MENTION = 3
+
+
+class Name(NamedTuple):
+    """One meaning of a key. `concept` is a position in the vocabulary.
+
+    `uses` counts corpus mentions. The `joint` rows of a key are one answer of several concepts,
+    and the text of each is its part of the mention.
+    """
+
+    key: str
+    text: str
+    concept: int
+    source: int
+    uses: int = 0
+    joint: bool = False
+
+
+@dataclass(frozen=True)
+class Names:
+    """Names as columns. Rows of one vector lie together, and within them rows of one key.
+
+    A key's rows are ordered best first. `settled` marks the rows that are their key's answer
+    whatever the context; `short` marks abbreviations.
+    """
+
+    keys: list[str]
+    texts: list[str]
+    concepts: Ints
+    sources: Ints
+    uses: Ints
+    joint: Bools
+    vectors: Ints
+    short: Bools
+    settled: Bools
+
+    @classmethod
+    def of(cls, names: Iterable[Name], canonical: Callable[[str], str]) -> Self:
+        by_key: dict[str, list[Name]] = defaultdict(list)
+        for name in names:
+            if name.key:
+                by_key[name.key].append(name)
+        rows = []
+        ordered = sorted((canonical(key), key) for key in by_key)
+        for vector, (_, keys) in enumerate(groupby(ordered, lambda pair: pair[0])):
+            for _, key in keys:
+                meanings = _merge(by_key[key])
+                answers = _count_settled(meanings)
+                for rank, name in enumerate(meanings):
+                    rows.append((*name, vector, _is_short(name), rank < answers))
+        key_column, texts, *numbers = zip(*rows, strict=True)
+        types = (np.int32, np.int8, np.int32, bool, np.int32, bool, bool)
+        return cls(list(key_column), list(texts), *map(np.array, numbers, types))
+
+    def __iter__(self) -> Iterator[Name]:
+        columns = (self.concepts, self.sources, self.uses, self.joint)
+        return map(Name, self.keys, self.texts, *(column.tolist() for column in columns))
+
+
+def vocabulary_names(vocabulary: Vocabulary) -> Iterator[Name]:
+    for position, concept in enumerate(vocabulary):
+        for rank, text in enumerate(concept.names):
+            source = Source.SYNONYM if rank else Source.PREFERRED
+            yield Name(normalize(text), text, position, source)
+
+
+def corpus_names(vocabulary: Vocabulary, documents: Iterable[Document]) -> Iterator[Name]:
+    """The mentions whose concepts are all in the vocabulary, and the parts of composites."""
+    positions = {concept.id: position for position, concept in enumerate(vocabulary)}
+    answers: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
+    texts: dict[tuple[str, tuple[int, ...]], dict[int, str]] = {}
+    for document in documents:
+        expand = Abbreviations(document.text).expand
+        for mention in document.mentions:
+            concepts = [positions[c.id] for c in map(vocabulary.get, mention.ids) if c]
+            if not concepts or len(concepts) < len(mention.ids):
+                continue
+            whole, parts = expand(mention.text), list(map(expand, mention.parts))
+            meanings = [(whole, dict(zip(concepts, parts or [whole] * len(concepts), strict=True)))]
+            meanings += [(part, {at: part}) for part, at in zip(parts, concepts, strict=False)]
+            for text, meaning in meanings:
+                key, answer = normalize(text), tuple(sorted(meaning))
+                answers[key][answer] += 1
+                texts.setdefault((key, answer), meaning)
+    for key, counts in answers.items():
+        commonest = min(counts, key=lambda answer: (-counts[answer], len(answer), answer))
+        for answer, uses in counts.items():
+            if len(answer) == 1 or answer == commonest:
+                for concept, text in texts[key, answer].items():
+                    yield Name(key, text, concept, Source.MENTION, uses, len(answer) > 1)
+
+
+def _merge(names: list[Name]) -> list[Name]:
+    """One row a meaning: corrections first, then by use in the corpus, then by source."""
+    if len(names) == 1:
+        return names
+    merged: dict[tuple[int, bool], Name] = {}
+    for name in sorted(names, key=lambda name: name.source):
+        first = merged.setdefault((name.concept, name.joint), name)
+        if first is not name and name.uses:
+            merged[name.concept, name.joint] = first._replace(uses=first.uses + name.uses)
+    return sorted(
+        merged.values(),
+        key=lambda name: (name.source != Source.CORRECTION, -name.uses, name.joint, name.source),
+    )
+
+
+def _is_short(name: Name) -> bool:
+    """Longer capitals are taken for a word in upper case, as OMIM writes its names."""
+    if name.source <= Source.PREFERRED or not is_short_form(name.text):
+        return False
+    return sum(map(str.isalpha, name.text)) <= 5
+
+
+def _count_settled(meanings: list[Name]) -> int:
+    """How many of a key's rows, from the top, are its answer without a search."""
+    best = meanings[0]
+    if best.source == Source.CORRECTION or best.joint:
+        return sum(name.joint == best.joint and name.source == best.source for name in meanings)
+    if _is_short(best):
+        return 0
+    if len(meanings) == 1:
+        return 1
+    if best.uses:
+        return int(best.uses > 4 * meanings[1].uses)
+    return int(best.source < meanings[1].source)
