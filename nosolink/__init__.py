@@ -1,0 +1,7 @@
+"""Link disease names to MeSH and OMIM concepts."""
+
+from nosolink.data.concepts import Concept
+from nosolink.errors import NosolinkError
+from nosolink.search import Candidate, Link, Linker, Part
+
+__all__ = ["Candidate", "Concept", "Link", "Linker", "NosolinkError", "Part"]

@@ -1,0 +1,3 @@
+from nosolink.cli import main
+
+main()

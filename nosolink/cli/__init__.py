@@ -1,0 +1,46 @@
+"""The `nosolink` command. Each subcommand parses, calls the library, and prints."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from nosolink.cli.build import build
+from nosolink.cli.link import link
+from nosolink.cli.train import train
+from nosolink.errors import NosolinkError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (link, build, train):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"nosolink {version('nosolink')}")
+        raise typer.Exit
+
+
+@app.callback()
+def nosolink(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Link disease names to MeSH and OMIM concepts."""
+
+
+def main() -> None:
+    """Run the command. Bad input ends in one line on stderr and exit status 1."""
+    log = logging.getLogger("nosolink")
+    log.handlers = [logging.StreamHandler()]
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="nosolink")
+    except NosolinkError as error:
+        sys.exit(f"nosolink: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"nosolink: {where}{error.strerror or error}")

@@ -1,0 +1,51 @@
+"""`nosolink build`."""
+
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from typer import Argument, Option
+
+from nosolink.cli.options import CorpusOption
+from nosolink.data.concepts import Vocabulary
+from nosolink.data.corpora import read_corpus
+from nosolink.data.vocabularies import read_vocabulary
+from nosolink.encoder import load_encoder
+from nosolink.indexer import build_index, save_index
+from nosolink.indexer.store import check_output
+
+log = logging.getLogger(__name__)
+
+
+def build(
+    vocabulary: Annotated[
+        str, Argument(help='A vocabulary file, "builtin", or "medic" to download CTD\'s release.')
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The index folder to make.")],
+    corpus: CorpusOption = None,
+    encoder: Annotated[
+        str | None, Option(help="An encoder's folder.", show_default="the shipped encoder")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace an index at the output.")] = False,
+) -> None:
+    """Encode a vocabulary's names into an index."""
+    check_output(output, replace=force)
+    corpora = corpus or []
+    documents, loaded = read_corpus(*corpora), load_encoder(encoder)
+    download = vocabulary == "medic" and not Path(vocabulary).is_file()
+    concepts = _download_medic() if download else read_vocabulary(vocabulary)
+    files = [path.name for path in corpora]
+    index = build_index(concepts, documents, loaded, source=Path(vocabulary).name, corpora=files)
+    save_index(index, output, replace=force)
+    log.info(f"Indexed {len(index.ids):,} concepts and {len(index.names.keys):,} names in {output}")
+
+
+def _download_medic() -> Vocabulary:
+    from nosolink.data.download import TERMS, download_medic, header_terms
+
+    log.info(TERMS)
+    with TemporaryDirectory() as folder:
+        path = download_medic(Path(folder))
+        log.info(header_terms(path))
+        return read_vocabulary(path)

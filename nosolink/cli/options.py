@@ -1,0 +1,19 @@
+"""Options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from nosolink.indexer.scan import Device
+
+IndexOption = Annotated[
+    Path | None,
+    Option("--index", help="An index folder.", show_default="the built-in vocabulary"),
+]
+CorpusOption = Annotated[
+    list[Path] | None,
+    Option("--corpus", help="Annotated articles whose mentions are learned. May be repeated."),
+]
+DeviceOption = Annotated[Device, Option(help="Where to compute; auto takes a GPU if it can.")]
+SeedOption = Annotated[int, Option(min=0, help="Seeds everything random.")]

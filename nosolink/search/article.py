@@ -1,0 +1,66 @@
+"""What the text around a mention says about it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from nosolink.data.abbreviations import Abbreviations, abbreviates
+from nosolink.data.text import is_short_form, normalize
+from nosolink.indexer import Index
+from nosolink.search.known import KnownNames
+
+_LONGEST_NAME = 6  # words, when names are picked out of running text
+
+
+class Article:
+    """A context and its disease mentions. If none are given, the known names in it stand in."""
+
+    def __init__(
+        self, index: Index, known: KnownNames, text: str, mentions: Sequence[str] | None = None
+    ) -> None:
+        self._index, self._known, self._mentions = index, known, mentions
+        self._abbreviations = Abbreviations(text)
+        self._resolved: dict[str, str] = {}
+
+    def resolve(self, mention: str) -> str:
+        """The mention with its short forms written out, as far as the article explains them."""
+        if mention not in self._resolved:
+            self._resolved[mention] = self._resolve(mention)
+        return self._resolved[mention]
+
+    def _resolve(self, mention: str) -> str:
+        expanded = self._abbreviations.expand(mention)
+        if is_short_form(mention):
+            return self._guess(mention.strip()) if expanded == mention else expanded
+        # "HIV infection" is a name as it stands.
+        spoiled = expanded != mention and " " in mention and normalize(expanded) not in self._known
+        return mention if spoiled and normalize(mention) in self._known else expanded
+
+    def _guess(self, short: str) -> str:
+        """The other mention that an undefined short form can stand for, if they agree."""
+        fitting = [text for text in self._others if abbreviates(short, text)]
+        concepts = [self._concept(text) for text in fitting]
+        if not fitting or len(set(concepts) - {None}) > 1:
+            return short
+        return min(zip(fitting, concepts, strict=True), key=lambda pair: pair[1] is None)[0]
+
+    @cached_property
+    def concepts(self) -> frozenset[int]:
+        """The concepts that the article names beyond doubt."""
+        return frozenset(c for c in map(self._concept, self._others) if c is not None)
+
+    def _concept(self, text: str) -> int | None:
+        row = self._known.single(normalize(text))
+        return None if row is None else int(self._index.names.concepts[row])
+
+    @cached_property
+    def _others(self) -> list[str]:
+        if self._mentions is not None:
+            return [self._abbreviations.expand(text) for text in dict.fromkeys(self._mentions)]
+        words, found, start = normalize(self._abbreviations.text).split(), {}, 0
+        while start < len(words):
+            spans = (words[start : start + size] for size in range(_LONGEST_NAME, 0, -1))
+            name = next((span for span in spans if " ".join(span) in self._known), None)
+            if name:
+                found[" ".join(name)] = True
+            start += len(name) if name else 1
+        return list(found)

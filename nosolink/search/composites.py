@@ -1,0 +1,104 @@
+"""The ways that one mention can be read as several."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from nosolink.data.text import FUNCTION_WORDS, normalize
+
+_CONJUNCTION = re.compile(
+    r"((?:,\s*)?\b(?:and\s*/\s*or|and|or|versus|vs|as well as)\b\.?|[,/+;]|&(?!#?\w+;))", re.I
+)
+_CONNECTIVE = re.compile(
+    r" (?:(?:associated )?with|due to|secondary to|induced|associated|related) "
+)
+_MOST_WORDS = 24
+_MOST_SHARED = 4  # words on either side that every conjunct takes
+MOST_READINGS = 4
+
+
+class Reading(NamedTuple):
+    """Keys that together mean the mention, and how they were made.
+
+    Conjuncts took `before` words from the first of them and `after` words from the last.
+    `joiner` is one of `JOINERS`.
+    """
+
+    parts: tuple[str, ...]
+    joiner: str
+    before: int = 0
+    after: int = 0
+
+
+JOINERS = ("conjunction", "slash", "comma", "connective", "none")
+
+
+def readings(text: str, key: str, known: Container[str]) -> list[Reading]:
+    """The likeliest readings of a mention that is not a known name, by how many parts are."""
+    if not 0 < key.count(" ") < _MOST_WORDS:
+        return []
+    pieces = _CONJUNCTION.split(text)
+    found = list(_coordinations(pieces, known)) if len(pieces) > 1 else []
+    if not found:
+        return list(_halves(key, known))[:MOST_READINGS]
+    unknown = {reading: sum(part not in known for part in reading.parts) for reading in found}
+    # Sharing one word is the rule, and more is rarer than none.
+    found = sorted(unknown, key=lambda r: (unknown[r], abs(r.before + r.after - 1.4), r.before))
+    return [r for r in found[:MOST_READINGS] if unknown[found[0]] or not unknown[r]]
+
+
+def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Reading]:
+    """ "breast and ovarian cancer", "hepatitis A, B or C", "hypo- and hyperthyroidism"."""
+    conjuncts = [words for piece in pieces[::2] if (words := _words(piece))]
+    if len(conjuncts) < 2:
+        return
+    marks = "".join(pieces[1::2])
+    joiner = "conjunction" if marks.strip(",;/") else "slash" if "/" in marks else "comma"
+    first, last = conjuncts[0], conjuncts[-1]
+    for before, after in product(range(len(first)), range(len(last))):
+        if max(before, after) > _MOST_SHARED or first[-1] in FUNCTION_WORDS:
+            continue
+        head, tail = first[:before], last[len(last) - after :]
+        own = [first[before:], *conjuncts[1:-1], last[: len(last) - after]]
+        if own[0][0] not in FUNCTION_WORDS and own[-1][-1] not in FUNCTION_WORDS:
+            own = _rejoin(own, head, tail, known)
+            parts = tuple(_complete(head, words, tail, own[-1], known) for words in own)
+            yield Reading(parts, joiner, before, after)
+
+
+def _words(piece: str) -> list[str]:
+    return [word for word in normalize(piece).split() if word not in ("the", "other")]
+
+
+def _rejoin(
+    own: list[list[str]], head: list[str], tail: list[str], known: Container[str]
+) -> list[list[str]]:
+    """Keep a name with "and" whole within a longer list: "lung and head and neck cancers"."""
+    for i, (left, right) in enumerate(pairwise(own) if len(own) > 2 else ()):
+        if " ".join([*head, *left, "and", *right, *tail]) in known:
+            return [*own[:i], [*left, "and", *right], *own[i + 2 :]]
+    return own
+
+
+def _complete(
+    head: list[str], words: list[str], tail: list[str], last: list[str], known: Container[str]
+) -> str:
+    """One conjunct with the shared words. A bare prefix takes the end of the last conjunct."""
+    plain = " ".join([*head, *words, *tail])
+    if plain in known or words is last or len(words[-1]) < 3:
+        return plain
+    ends = (last[0][cut:] for cut in range(3, len(last[0]) - 3))
+    joined = (" ".join([*head, *words[:-1], words[-1] + end, *last[1:], *tail]) for end in ends)
+    return next((key for key in joined if key in known), plain)
+
+
+def _halves(key: str, known: Container[str]) -> Iterator[Reading]:
+    """Two known names that cover the mention: "anemia with fever", "hemorrhagic cystitis"."""
+    if len(sides := _CONNECTIVE.split(key)) == 2 and all(side in known for side in sides):
+        yield Reading(tuple(sides), "connective")
+    cut = key.find(" ")
+    while cut >= 0:
+        if key[:cut] in known and key[cut + 1 :] in known:
+            yield Reading((key[:cut], key[cut + 1 :]), "none")
+        cut = key.find(" ", cut + 1)

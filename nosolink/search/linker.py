@@ -1,0 +1,153 @@
+"""The Linker: the one class that every interface calls."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Self, TypeVar
+
+from nosolink.data.documents import Document
+from nosolink.data.files import StrPath
+from nosolink.errors import NosolinkError
+from nosolink.indexer import Index, load_index
+from nosolink.indexer.builtin import builtin_index
+from nosolink.indexer.nearest import Nearest
+from nosolink.indexer.scan import Device
+from nosolink.search.article import Article
+from nosolink.search.engine import Engine, Mention
+from nosolink.search.lexicon import Lexicon
+from nosolink.search.model import Model
+from nosolink.search.results import Candidate, Link
+
+THRESHOLD = 0.1
+MENTION_LIMIT = 1_000  # characters
+CONTEXT_LIMIT = 1_000_000
+
+T = TypeVar("T")
+
+
+class Linker:
+    """Links mentions to the concepts of an index. One linker can serve many threads.
+
+    >>> Linker.load().link("Wilson's disease").ids
+    ['MESH:D006527']
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        *,
+        device: Device = "auto",
+        exact: bool = False,
+        float16: bool = False,
+        model: Model | None = None,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self.index = index
+        nearest = Nearest(index, device, exact=exact, float16=float16)
+        self._engine = Engine(nearest, model or Model.shipped(), lexicon)
+
+    @classmethod
+    def load(
+        cls,
+        index: StrPath | None = None,
+        *,
+        device: Device = "auto",
+        exact: bool = False,
+        float16: bool = False,
+    ) -> Self:
+        """Open an index folder; by default, the built-in vocabulary.
+
+        `exact` scans the full vectors on a CPU too. `float16` halves their memory on a GPU.
+        """
+        loaded = builtin_index() if index is None else load_index(index)
+        return cls(loaded, device=device, exact=exact, float16=float16)
+
+    def link(
+        self,
+        text: str,
+        *,
+        context: str | None = None,
+        top_k: int = 1,
+        threshold: float | None = None,
+        single: bool = False,
+    ) -> Link:
+        """Link one mention. `context` is the text around it, which may define its short forms.
+
+        It abstains below the probability `threshold`. `single` never answers with two concepts.
+        """
+        return self._link([(text, self._article(context))], top_k, threshold, single)[0]
+
+    def link_many(
+        self,
+        texts: Iterable[str],
+        *,
+        contexts: Iterable[str | None] | None = None,
+        top_k: int = 1,
+        threshold: float | None = None,
+        single: bool = False,
+    ) -> list[Link]:
+        """One link a text, in order, each as `link` would give it."""
+        texts = _listed(texts, "texts")
+        around = [None] * len(texts) if contexts is None else _listed(contexts, "contexts")
+        if len(around) != len(texts):
+            raise NosolinkError(f"{len(texts)} texts came with {len(around)} contexts")
+        articles = {context: self._article(context) for context in dict.fromkeys(around)}
+        mentions = list(zip(texts, map(articles.get, around), strict=True))
+        return self._link(mentions, top_k, threshold, single)
+
+    def link_documents(
+        self,
+        documents: Iterable[Document],
+        *,
+        top_k: int = 1,
+        threshold: float | None = None,
+        single: bool = False,
+    ) -> list[list[Link]]:
+        """For each document, a link for each disease mention, in the light of the others."""
+        groups = [(d.text, [mention.text for mention in d.mentions]) for d in documents]
+        mentions: list[Mention] = []
+        for context, texts in groups:
+            article = self._article(context, texts)
+            mentions += [(text, article) for text in texts]
+        links = iter(self._link(mentions, top_k, threshold, single))
+        return [list(islice(links, len(texts))) for _, texts in groups]
+
+    def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
+        """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
+        _check_top_k(top_k)
+        return self._engine.search(list(map(_checked, _listed(texts, "texts"))), top_k)
+
+    def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
+        if not text and not mentions:
+            return None
+        return self._engine.article(_checked(text or "", "context"), mentions)
+
+    def _link(
+        self, mentions: list[Mention], top_k: int, threshold: float | None, single: bool
+    ) -> list[Link]:
+        _check_top_k(top_k)
+        threshold = THRESHOLD if threshold is None else threshold
+        if not 0 <= threshold <= 1:
+            raise NosolinkError(f"threshold is a probability from 0 to 1, not {threshold}")
+        for text, _ in mentions:
+            _checked(text)
+        return self._engine.link(mentions, top_k, threshold, single)
+
+
+def _listed(values: Iterable[T], name: str) -> list[T]:
+    if isinstance(values, str):
+        raise NosolinkError(f"{name} must be a list of strings, not one string")
+    return list(values)
+
+
+def _checked(text: str, kind: str = "mention") -> str:
+    if not isinstance(text, str):
+        raise NosolinkError(f"a {kind} must be a string, not {type(text).__name__}")
+    limit = MENTION_LIMIT if kind == "mention" else CONTEXT_LIMIT
+    if len(text) > limit:
+        raise NosolinkError(f"a {kind} of {len(text):,} characters is over the limit of {limit:,}")
+    return text
+
+
+def _check_top_k(top_k: int) -> None:
+    if top_k < 1:
+        raise NosolinkError(f"top_k must be at least 1, not {top_k}")

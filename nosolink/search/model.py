@@ -1,0 +1,67 @@
+"""The small fitted networks behind ranking and confidence, run in numpy."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from nosolink.arrays import Floats
+from nosolink.data.files import StrPath
+from nosolink.resources import RANKER
+
+_NETWORKS = ("candidates", "confidence", "readings")
+
+
+class Network(NamedTuple):
+    """One hidden layer from features to a logit."""
+
+    weights: Floats
+    biases: Floats
+    outputs: Floats
+    offset: Floats
+
+    def __call__(self, features: Floats) -> Floats:
+        hidden = features.reshape(-1, features.shape[-1]).astype(np.float64) @ self.weights
+        hidden += self.biases
+        logits = np.maximum(hidden, 0, out=hidden) @ self.outputs + self.offset
+        # The last bits of a matrix product vary with the batch, and must not break a tie.
+        return np.asarray(logits.astype(np.float32).reshape(features.shape[:-1]))
+
+
+def probabilities(logits: Floats) -> Floats:
+    """Softmax along the last axis, beside one more option at zero: that none is right."""
+    odds = np.exp(np.minimum(logits, 30))
+    return np.asarray(odds / (1 + odds.sum(axis=-1, keepdims=True)))
+
+
+@dataclass(frozen=True)
+class Model:
+    """Networks that rank `candidates`, give the best one's `confidence`, and weigh `readings`.
+
+    `settled` is how often a known name is right, by the kinds that `search.known` tells apart.
+    """
+
+    candidates: Network
+    confidence: Network
+    readings: Network
+    settled: Floats
+
+    @classmethod
+    @cache
+    def shipped(cls) -> Self:
+        arrays = load_file(RANKER)
+        networks = {
+            name: Network(*(arrays[f"{name}.{field}"] for field in Network._fields))
+            for name in _NETWORKS
+        }
+        return cls(**networks, settled=arrays["settled"])
+
+    def save(self, path: StrPath) -> None:
+        arrays = {
+            f"{name}.{field}": np.ascontiguousarray(array)
+            for name in _NETWORKS
+            for field, array in getattr(self, name)._asdict().items()
+        }
+        save_file(arrays | {"settled": self.settled}, str(path))

@@ -1,0 +1,120 @@
+"""Choosing one concept for a key that is not a known name."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nosolink.arrays import Floats, Ints
+from nosolink.indexer.nearest import DEPTH, Hits, Nearest
+from nosolink.indexer.profile import pack_letters
+from nosolink.search.evidence import Evidence, Query
+from nosolink.search.lexicon import Lexicon
+from nosolink.search.model import Model, probabilities
+from nosolink.search.spelling import Speller
+
+WIDTH = 8  # candidates weighed for each query
+_BY_INITIALS = 3  # how many of them a short form takes from the initials of names
+_TYPICAL_ODDS = 4.0
+
+
+class Shortlist(NamedTuple):
+    """Each query's candidates, their features, and the log odds that it is a disease at all."""
+
+    hits: Hits
+    features: Floats
+    disease_odds: Floats
+
+
+class Ranking(NamedTuple):
+    """Each query's candidates from best to worst, and the probability that the best is right."""
+
+    names: Ints
+    scores: Floats
+    confidence: Floats
+
+
+class Ranker:
+    """Takes the nearest concepts and weighs the evidence for each."""
+
+    def __init__(self, nearest: Nearest, lexicon: Lexicon) -> None:
+        self._nearest, self._index, self._lexicon = nearest, nearest.index, lexicon
+        self._speller = Speller(self._index.profile, lexicon.words)
+        self._evidence = Evidence(self._index)
+        # A user's vocabulary of phenotypes or drugs must not have its own kind refused.
+        sample = self._index.names.keys[:: 1 + len(self._index.names.keys) // 200]
+        self._only_diseases = np.mean(lexicon.disease_odds(sample) > 0) > 0.8
+
+    def encode(self, keys: Sequence[str]) -> Floats:
+        return self._index.encoder.encode_keys(list(map(self._speller.correct, keys)))
+
+    def rank(self, queries: Sequence[Query], model: Model) -> Ranking:
+        shortlist = self.shortlist(queries)
+        order, features = best_first(shortlist, model.candidates(shortlist.features))
+        rows = np.arange(len(order))[:, None]
+        confidence = probabilities(model.confidence(features)[:, None])[:, 0]
+        return Ranking(
+            shortlist.hits.names[rows, order], shortlist.hits.scores[rows, order], confidence
+        )
+
+    def shortlist(self, queries: Sequence[Query]) -> Shortlist:
+        typed = [query.key for query in queries]
+        keys = list(map(self._speller.correct, typed))
+        vectors = self._index.encoder.encode_keys(keys)
+        hits = self._nearest.pool(vectors, DEPTH, WIDTH)
+        initials = np.zeros(hits.names.shape, np.int64)
+        for i, query in enumerate(queries):
+            if query.short:
+                initials[i] = self._add_initials(query.key, vectors[i], Hits(*(a[i] for a in hits)))
+        concepts = self._index.names.concepts[hits.names]
+        preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
+        features = self._evidence.features(queries, keys, hits, preferred, initials)
+        if not self._only_diseases:
+            return Shortlist(hits, features, np.full(len(queries), _TYPICAL_ODDS))
+        return Shortlist(hits, features, self._lexicon.disease_odds(typed))
+
+    @cached_property
+    def _by_initials(self) -> tuple[Ints, Ints]:
+        rows = self._index.profile.initials.argsort(kind="stable")
+        return self._index.profile.initials[rows], rows
+
+    def _add_initials(self, key: str, vector: Floats, hits: Hits) -> Ints:
+        """Put the likeliest concepts with a name of these initials last among the hits.
+
+        Returns, for each hit with such a name, how many concepts share the initials.
+        """
+        names, profile = self._index.names, self._index.profile
+        initials, rows = self._by_initials
+        code = pack_letters([key.replace(" ", "")])[0]
+        rows = rows[initials.searchsorted(code) : initials.searchsorted(code, "right")]
+        if not len(rows):
+            return np.zeros(WIDTH, np.int64)
+        concepts, firsts, counts = np.unique(
+            names.concepts[rows], return_index=True, return_counts=True
+        )
+        renown = (1 + profile.use_counts[concepts]) * profile.name_counts[concepts] * counts
+        met = set(names.concepts[hits.names[hits.names >= 0]].tolist())
+        likeliest = np.argsort(-renown, kind="stable")[:_BY_INITIALS]
+        new = rows[firsts[[i for i in likeliest if concepts[i] not in met]]]
+        if len(new):
+            hits.names[-len(new) :], hits.counts[-len(new) :] = new, 0
+            hits.scores[-len(new) :] = self._nearest.score(vector[None], names.vectors[new][None])
+        return np.asarray((names.concepts[hits.names, None] == concepts).any(1) * len(concepts))
+
+
+def best_first(shortlist: Shortlist, logits: Floats) -> tuple[Ints, Floats]:
+    """The order of each query's candidates, and what the confidence in the first is judged by."""
+    logits = np.where(shortlist.hits.names >= 0, logits, -30)
+    order = np.argsort(-logits, axis=1, kind="stable")
+    rows, best = np.arange(len(order)), order[:, 0]
+    chances = probabilities(logits)
+    odds = shortlist.disease_odds
+    summary = (
+        logits[rows, best],
+        chances[rows, best],
+        chances.sum(axis=1),
+        np.tanh(odds / 4),
+        np.clip(odds, -12, 12),
+    )
+    return order, np.column_stack([shortlist.features[rows, best], *summary])

@@ -1,0 +1,46 @@
+"""Typing errors."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from nosolink.indexer.profile import Profile
+
+_SHORTEST = 5  # shorter words are one slip away from too many others
+
+
+class Speller:
+    """Mends a word that is no word, and is one slip from a word of the index.
+
+    One slip only, since two turn "hypo-" into "hyper-".
+    """
+
+    def __init__(self, profile: Profile, other_words: frozenset[str]) -> None:
+        self._profile = profile
+        self._known = other_words | set(profile.words)
+
+    @cached_property
+    def _by_shape(self) -> dict[tuple[str, int], list[str]]:
+        """The index's words by first letter and length, the commonest first."""
+        shapes = defaultdict(list)
+        for position in self._profile.word_weights.argsort(kind="stable").tolist():
+            word = self._profile.words[position]
+            for length in range(len(word) - 1, len(word) + 2):
+                shapes[word[0], length].append(word)
+        return dict(shapes)
+
+    def correct(self, key: str) -> str:
+        words = key.split()
+        return key if self._known.issuperset(words) else " ".join(map(self._correct_word, words))
+
+    def _correct_word(self, word: str) -> str:
+        if word in self._known or len(word) < _SHORTEST or word.isdigit():
+            return word
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extractOne
+
+        # A slip in its ending can keep a plural from being made singular.
+        for form in dict.fromkeys([word, word.removesuffix("s")]):
+            choices = self._by_shape.get((form[0], len(form)), ())
+            if best := extractOne(form, choices, scorer=OSA.distance, score_cutoff=1):
+                return best[0]
+        return word

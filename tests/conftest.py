@@ -1,0 +1,82 @@
+"""Fixtures for every test: a tiny vocabulary, the built-in linker, and the evaluation data."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from nosolink import Concept, Linker
+from nosolink.indexer import build_index, save_index
+
+DATA = Path(os.environ.get("NOSOLINK_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+CONCEPTS = [
+    Concept("MESH:D009369", ("Neoplasms", "Cancer", "Tumors")),
+    Concept("MESH:D001943", ("Breast Neoplasms", "Breast Cancer"), parents=("MESH:D009369",)),
+    Concept("MESH:D010051", ("Ovarian Neoplasms", "Ovarian Cancer"), parents=("MESH:D009369",)),
+    Concept(
+        "MESH:D006527",
+        ("Hepatolenticular Degeneration", "Wilson Disease"),
+        alt_ids=("OMIM:277900",),
+        xrefs=("MONDO:0010200",),
+    ),
+    Concept("MESH:D003876", ("Dermatitis, Atopic", "Atopic Dermatitis", "Atopic Eczema")),
+    Concept("MESH:D000544", ("Alzheimer Disease", "Alzheimer Dementia")),
+    Concept("MESH:D011014", ("Pneumonia", "Lung Inflammation")),
+    Concept("MESH:D006973", ("Hypertension", "High Blood Pressure")),
+]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keep tests, and the commands that they start, out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NOSOLINK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def concepts():
+    return list(CONCEPTS)
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """A linker over `concepts`."""
+    return Linker(build_index(CONCEPTS))
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tiny, tmp_path_factory):
+    """The same index, saved. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("indexes") / "tiny.index"
+    save_index(tiny.index, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def builtin(own_cache):
+    return Linker.load()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of corpora and MEDIC releases, which cannot be part of the project."""
+    if not DATA.is_dir():
+        pytest.skip("the evaluation data is absent; set NOSOLINK_DATA to its folder")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run the `nosolink` command in a process of its own."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "nosolink", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
