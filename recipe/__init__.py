@@ -1,0 +1,1 @@
+"""How the files in nosolink/resources are made. Run `python -m recipe --help`."""

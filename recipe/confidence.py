@@ -1,0 +1,108 @@
+"""Fit the networks that rank candidates, weigh readings and state confidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nosolink.arrays import Bools, Floats
+from nosolink.data.text import is_short_form, normalize
+from nosolink.indexer.names import Source
+from nosolink.indexer.nearest import Nearest
+from nosolink.search.article import Article
+from nosolink.search.composites import MOST_READINGS
+from nosolink.search.decision import Decider, Question
+from nosolink.search.evidence import Query
+from nosolink.search.known import KINDS, KnownNames, name_kinds
+from nosolink.search.lexicon import Lexicon
+from nosolink.search.model import Model
+from nosolink.search.ranker import Ranker, best_first
+from recipe.networks import Lists, fit_network
+from recipe.trials import Case, Trial
+
+
+class Sitting:
+    """A trial put to its index: how known names fared, and the shortlists of the rest."""
+
+    def __init__(self, trial: Trial, lexicon: Lexicon) -> None:
+        self.index = index = trial.index
+        self.known = KnownNames(index)
+        self.ranker = Ranker(Nearest(index, "cpu", exact=False, float16=False), lexicon)
+        self._positions = {id_: position for position, id_ in enumerate(index.ids)}
+        self.asked, self.answered = np.zeros((2, np.prod(KINDS)))
+        kinds, articles = name_kinds(index), {}
+        self.questions, self.golds, weights = [], [], []
+        for number, case in enumerate(trial.natural + trial.made):
+            text, nearby = case.text, frozenset[int]()
+            if document := case.article:
+                if document.id not in articles:
+                    texts = [mention.text for mention in document.mentions]
+                    articles[document.id] = Article(index, self.known, document.text, texts)
+                text, nearby = articles[document.id].resolve(text), articles[document.id].concepts
+            key = normalize(text)
+            if key and key not in self.known:
+                self.questions.append(Question(text, key, nearby))
+                self.golds.append(self._gold(case))
+                weights.append(case.weight)
+            elif key and number < len(trial.natural):
+                rows = self.known.answer(self.known[key])
+                right = set(index.names.concepts[rows].tolist()) == self._gold(case)
+                self.asked[kinds[rows[0]]] += case.weight
+                self.answered[kinds[rows[0]]] += case.weight * right
+        self.weights = np.array(weights)
+        queries = [Query(q.key, is_short_form(q.text), q.nearby) for q in self.questions]
+        self.shortlist = self.ranker.shortlist(queries)
+        only = np.array([min(gold) if len(gold) == 1 else -1 for gold in self.golds])
+        self.right: Bools = index.names.concepts[self.shortlist.hits.names] == only[:, None]
+
+    def _gold(self, case: Case) -> frozenset[int]:
+        concepts = map(self.index.vocabulary.get, case.ids)
+        return frozenset(self._positions[concept.id] if concept else -1 for concept in concepts)
+
+    def candidates(self) -> Lists:
+        """Only where a choice is to be made; whether to answer at all is the next network's job."""
+        weights = self.weights * np.where(self.right.any(axis=1), 1, 0.3)
+        return Lists(self.shortlist.features, self.shortlist.hits.names >= 0, self.right, weights)
+
+    def winners(self, model: Model) -> Lists:
+        order, features = best_first(self.shortlist, model.candidates(self.shortlist.features))
+        right = np.take_along_axis(self.right, order[:, :1], axis=1)
+        return Lists(features[:, None], np.ones_like(right), right, self.weights)
+
+    def readings(self, model: Model) -> Lists:
+        certainty = model.settled.take(name_kinds(self.index))
+        decider = Decider(self.index, self.known, certainty, self.ranker, model)
+        options, _ = decider.options(self.questions)
+        contested = [i for i, several in enumerate(options) if len(several) > 1]
+        rows = [decider.features(options[i]) for i in contested]
+        present = np.arange(1 + MOST_READINGS) < np.array([[len(row)] for row in rows])
+        features, right = np.zeros((*present.shape, len(rows[0][0]))), np.zeros_like(present)
+        features[present] = [option for row in rows for option in row]
+        right[present] = [
+            decider.concepts(option.choices) == self.golds[i]
+            for i in contested
+            for option in options[i]
+        ]
+        return Lists(features, present, right, self.weights[contested])
+
+
+def fit_model(sittings: Sequence[Sitting]) -> Model:
+    """Each network is fitted on what the ones before it produce."""
+    ranking = fit_network(_joined([s.candidates() for s in sittings]), hidden=16, decay=1e-3)
+    model = Model(ranking, ranking, ranking, _settled(sittings))
+    winners = _joined([sitting.winners(model) for sitting in sittings])
+    model = replace(model, confidence=fit_network(winners, hidden=16, decay=3e-4))
+    readings = _joined([sitting.readings(model) for sitting in sittings])
+    return replace(model, readings=fit_network(readings, hidden=16, decay=1e-3))
+
+
+def _joined(lists: list[Lists]) -> Lists:
+    return Lists(*map(np.concatenate, zip(*(vars(one).values() for one in lists), strict=True)))
+
+
+def _settled(sittings: Sequence[Sitting]) -> Floats:
+    """How often each kind of known name was right, drawn toward the mean where it was rare."""
+    asked, answered = np.sum([(s.asked, s.answered) for s in sittings], axis=0)
+    rates = ((answered + 200 * answered.sum() / asked.sum()) / (asked + 200)).reshape(KINDS)
+    rates[Source.CORRECTION] = 1
+    return np.asarray(rates.round(4))

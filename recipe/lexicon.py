@@ -1,0 +1,87 @@
+"""Fit the lexicon: which words exist, and what tells a disease from everything else."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from sklearn.linear_model import SGDClassifier
+
+from nosolink.data.concepts import Vocabulary
+from nosolink.data.text import normalize
+from nosolink.search.lexicon import STEP, Lexicon, design
+from recipe.sources import Sources
+from recipe.vocabulary import is_disease
+
+_SUBSTANCES = 60_000  # of MeSH's supplementary records, which would drown the other kinds
+
+
+def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[str, list[str]]:
+    """Names of things that are no disease, by kind. None is also a disease's name."""
+    rng = np.random.default_rng(seed)
+    other = [record for record in sources.descriptors if not is_disease(record)]
+    substances = [r.names[0] for r in sources.supplements if not diseases.get(f"MESH:{r.id}")]
+    genes = sources.table("hgnc_entries.tsv")[1:]
+    lines = [
+        term
+        for term in sources.ontology("efo")
+        if any(x.startswith(("CLO:", "BTO:")) for x in term.xrefs)
+    ]
+
+    def tree(*prefixes: str) -> list[str]:
+        records = (r for r in other if r.filed_under[0].startswith(prefixes))
+        return [name for record in records for name in record.names if "," not in name]
+
+    kinds = {
+        "drugs": tree("D"),
+        "substances": [substances[i] for i in rng.permutation(len(substances))[:_SUBSTANCES]],
+        "species": tree("B"),
+        "anatomy": tree("A"),
+        "general": tree(*"EGHIJKLMNVZ"),
+        "gene symbols": [
+            s.strip() for g in genes if g[3] == "Approved" for s in (g[1], *g[4].split(","))
+        ],
+        "gene names": [gene[2] for gene in genes if gene[11] == "gene with protein product"],
+        "cell lines": [name for term in lines for name in term.names],
+        "words": sorted(_prose_words(sources)),
+        "numbers": [str(n) for digits in range(1, 8) for n in rng.integers(10**digits, size=100)],
+    }
+    taken = {normalize(name) for concept in diseases for name in concept.names}
+    return {
+        kind: [
+            name
+            for name in dict.fromkeys(names)
+            if normalize(name) not in taken and normalize(name)
+        ]
+        for kind, names in kinds.items()
+    }
+
+
+def _prose_words(sources: Sources) -> set[str]:
+    """The words of HPO's definitions, which are ordinary scientific English."""
+    prose = " ".join(re.findall(r'^(?:def: "|comment: )([^"\n]+)', sources.hpo_text, re.M))
+    return set(re.findall(r"\b[a-z]{2,}\b", prose))
+
+
+def fit_lexicon(diseases: Iterable[str], others: dict[str, list[str]]) -> Lexicon:
+    positive = set(map(normalize, diseases))
+    words = {word for key in positive for word in key.split()}
+    known = words.union(
+        *(
+            normalize(n).split()
+            for kind in ("drugs", "species", "anatomy", "general", "words")
+            for n in others[kind]
+        )
+    )
+    # A lone word that disease names use, such as "hypertensive", is evidence of nothing.
+    others = others | {"words": [w for w in others["words"] if normalize(w) not in words]}
+    negative = {normalize(name) for names in others.values() for name in names} - positive
+    terms, features = design(sorted(positive) + sorted(negative))
+    inputs = terms @ features
+    inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
+    labels = np.arange(inputs.shape[0]) < len(positive)
+    regression = SGDClassifier(
+        "log_loss", alpha=2e-6, fit_intercept=False, max_iter=15, tol=None, random_state=0,
+        learning_rate="constant", eta0=0.05, class_weight="balanced",
+    ).fit(inputs, labels)  # fmt: skip
+    weights = np.rint(regression.coef_[0] / STEP).clip(-127, 127).astype(np.int8)
+    return Lexicon(frozenset(word for word in known if len(word) > 4 and word.isalpha()), weights)

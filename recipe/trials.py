@@ -1,0 +1,172 @@
+"""Mentions with known answers, put to indexes whose encoder never trained on them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nosolink.data.concepts import Concept, Vocabulary
+from nosolink.data.documents import Document
+from nosolink.data.text import is_short_form, normalize
+from nosolink.encoder import Encoder
+from nosolink.indexer import Index, build_index
+from nosolink.indexer.scale import IDENTITY
+
+
+class Case(NamedTuple):
+    """A mention, its right ids (none for a non-disease), and how much it counts."""
+
+    text: str
+    ids: tuple[str, ...]
+    weight: float
+    article: Document | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`natural` cases are a corpus's mentions as they come; `made` ones widen them."""
+
+    index: Index
+    natural: list[Case]
+    made: list[Case]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """An encoder, and for each corpus the articles that it trained on and those held from it."""
+
+    encoder: Encoder
+    trained: Sequence[Sequence[Document]]
+    held: Sequence[Sequence[Document]]
+
+
+def trials(
+    fold: Fold, vocabulary: Vocabulary, lean: Vocabulary, others: dict[str, list[str]], seed: int
+) -> Iterator[Trial]:
+    """The indexes that users build: rich or lean in names, with or without a corpus."""
+    rng = np.random.default_rng(seed)
+    held = [document for documents in fold.held for document in documents]
+
+    def index(concepts: Iterable[Concept], documents: Sequence[Document] = ()) -> Index:
+        return replace(build_index(concepts, documents, fold.encoder), scale=IDENTITY)
+
+    def trial(
+        concepts: Vocabulary, indexed: Sequence[Document], asked: Sequence[Document]
+    ) -> Trial:
+        natural = list(_mentions(asked))
+        size = len(natural) // 6
+        made = [
+            *_bare(natural),
+            *_chemicals(asked),
+            *_non_diseases(others, size, rng),
+            *_slips(concepts, size // 3, rng),
+            *_initialisms(concepts, natural),
+            *_coordinations(concepts, natural, size // 4, rng),
+            *_wholes(concepts, size // 10, rng),
+        ]
+        return Trial(index(concepts, indexed), natural, made)
+
+    yield trial(vocabulary, (), held)
+    yield trial(lean, (), held)
+    for trained, asked in zip(fold.trained, fold.held, strict=True):
+        yield trial(lean, trained, asked)
+        yield trial(vocabulary, trained, asked)
+    ids = sorted({id_ for case in _mentions(held) for id_ in case.ids})
+    removed = {c.id for id_ in rng.permutation(ids)[: len(ids) // 4] if (c := vocabulary.get(id_))}
+    orphans = [c._replace(weight=0.1) for c in _mentions(held) if removed.issuperset(c.ids)]
+    yield Trial(index(c for c in vocabulary if c.id not in removed), [], orphans)
+
+
+def _mentions(documents: Iterable[Document]) -> Iterator[Case]:
+    for document in documents:
+        counts = Counter((mention.text, mention.ids) for mention in document.mentions)
+        yield from (Case(text, ids, n**0.5, document) for (text, ids), n in counts.items() if ids)
+
+
+def _bare(natural: list[Case]) -> Iterator[Case]:
+    """Mentions without their article, as a spreadsheet has them: short forms stay undefined."""
+    for text, ids in dict.fromkeys((case.text, case.ids) for case in natural):
+        yield Case(text, ids, 0.5)
+        if is_short_form(text):
+            yield Case(text.lower(), ids, 0.15)
+
+
+def _chemicals(documents: Iterable[Document]) -> Iterator[Case]:
+    found = {a.text: d for d in documents for a in d.annotations if a.type == "Chemical"}
+    for i, (text, document) in enumerate(found.items()):
+        yield Case(text, (), 0.3, document if i % 2 else None)
+
+
+def _non_diseases(
+    others: dict[str, list[str]], size: int, rng: np.random.Generator
+) -> Iterator[Case]:
+    for names in others.values():
+        yield from (Case(names[i], (), 0.2) for i in rng.integers(len(names), size=size // 2))
+    for length in rng.integers(1, 12, size=size // 4):
+        yield Case("".join(rng.choice([*"abcdefghijklmnopqrstuvwxyz  /"], length)), (), 0.2)
+
+
+def _slips(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:
+    """Names with a typing error."""
+    headings = [concept for concept in vocabulary if concept.id.startswith("MESH:D")]
+    for i in rng.integers(len(headings), size=size):
+        names = [name for name in headings[i].names if len(name) > 7 and "," not in name]
+        if names:
+            name = names[rng.integers(len(names))]
+            at, letter = rng.integers(len(name) - 1), rng.choice([*"aeioulnrst"])
+            first, second = name[at : at + 2]
+            slip = rng.choice([second + first, second, letter + second, first + letter + second])
+            yield Case(name[:at] + slip + name[at + 2 :], (headings[i].id,), 0.3)
+
+
+def _initialisms(vocabulary: Vocabulary, natural: list[Case]) -> Iterator[Case]:
+    """The initials of long names that articles use, as a writer might coin them."""
+    for text, ids in dict.fromkeys((normalize(case.text), case.ids) for case in natural):
+        concept = vocabulary.get(ids[0])
+        if concept and text.count(" ") >= 2 and text in map(normalize, concept.names):
+            yield Case("".join(word[0] for word in text.split()).upper(), ids, 0.3)
+
+
+def _coordinations(
+    vocabulary: Vocabulary, natural: list[Case], size: int, rng: np.random.Generator
+) -> Iterator[Case]:
+    """Lists made of real mentions, sharing their first word, their last, or none."""
+    singles = sorted({
+        (case.text.lower(), case.ids[0]) for case in natural
+        if len(case.ids) == 1 and case.text.replace(" ", "").isalpha() and case.text.count(" ") < 3
+        and not is_short_form(case.text) and vocabulary.get(case.ids[0])
+    })  # fmt: skip
+    families = defaultdict(list)
+    for text, id_ in singles:
+        first, *rest = text.split()
+        families["{}"].append((text, id_))
+        if rest:
+            families[f"{first} {{}}"].append((" ".join(rest), id_))
+            families[f"{{}} {rest[-1]}"].append((" ".join([first, *rest[:-1]]), id_))
+    frames = [f for f, members in families.items() for _ in members[1:] if f != "{}"]
+    frames += ["{}"] * (len(frames) // 2)
+    for frame in rng.choice(frames, size):
+        members = families[frame]
+        chosen = [members[i] for i in rng.permutation(len(members))[: rng.choice([2, 2, 2, 3])]]
+        texts, ids = zip(*chosen, strict=True)
+        joiner = rng.choice([" and ", " and ", " or ", " and/or ", "/", ", "])
+        yield Case(frame.format(", ".join(texts[:-1]) + joiner + texts[-1]), ids, 0.3)
+
+
+def _wholes(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:
+    """Names that only look like lists, changed a little so that they must be searched for."""
+    names = [
+        (name, concept.id)
+        for concept in vocabulary
+        for name in concept.names
+        if concept.id.startswith("MESH:D") and (" and " in name or ", " in name) and len(name) < 45
+    ]
+    lists = [pair for pair in names if " and " in pair[0] and "," not in pair[0]]
+    for pool in (names, lists):
+        for i in rng.integers(len(pool), size=size):
+            name, id_ = pool[i]
+            modifier = rng.choice(["severe", "advanced", "recurrent", "suspected", "mild"])
+            changes = [f"{modifier} {name}", f"{name}, {modifier}", name.replace(" and ", "/")]
+            yield Case(str(rng.choice(changes)), (id_,), 0.3)
