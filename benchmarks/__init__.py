@@ -1,0 +1,1 @@
+"""Measurements. Each module writes its own figures into the docs."""
