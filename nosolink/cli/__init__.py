@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from nosolink.cli.build import build
+from nosolink.cli.evaluate import evaluate
 from nosolink.cli.link import link
 from nosolink.cli.train import train
 from nosolink.errors import NosolinkError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (link, build, train):
+for command in (link, build, train, evaluate):
     app.command()(command)
 
 
