@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from nosolink.errors import NosolinkError
 
@@ -71,6 +72,52 @@ class Vocabulary:
     def get(self, id_: str) -> Concept | None:
         """The concept that holds an id as its primary one, or failing that as an alternate."""
         return self._by_id.get(id_) or self._by_id.get(prefixed(id_))
+
+    def holders(self, id_: str) -> list[Concept]:
+        """The concepts that an id may mean, as a person types it: in any case, MeSH or OMIM bare.
+
+        A primary id hides alternate ids, and those hide cross-references.
+        """
+        id_ = id_.strip()
+        if (exact := self._by_id.get(id_)) and exact.id == id_:
+            return [exact]
+        forms = (id_.upper(), prefixed(id_.upper()))
+        return next((list(tier[f]) for f in forms for tier in self._tiers if f in tier), [])
+
+    def find(self, id_: str) -> Concept | None:
+        """The concept with this id, or the only one with this cross-reference."""
+        holders = self.holders(id_)
+        return holders[0] if len(holders) == 1 else self.get(id_)
+
+    @cached_property
+    def _tiers(self) -> list[dict[str, list[Concept]]]:
+        tiers: list[dict[str, list[Concept]]] = [{}, {}, {}]
+        for concept in self.concepts:
+            for tier, ids in zip(
+                tiers, ([concept.id], concept.alt_ids, concept.xrefs), strict=True
+            ):
+                for id_ in set(map(str.upper, ids)):
+                    tier.setdefault(id_, []).append(concept)
+        return tiers
+
+    def branches(self, roots: Iterable[str]) -> list[Concept]:
+        """The concepts with these ids and all below them. A root need only be named as a parent."""
+        children: dict[str, list[Concept]] = {}
+        for concept in self.concepts:
+            for id_ in concept.parents:
+                parent = self.get(id_)
+                children.setdefault(parent.id if parent else id_, []).append(concept)
+        waiting = []
+        for root in roots:
+            if not (top := self.holders(root) or children.get(root.strip())):
+                raise NosolinkError(f"no concept has the id {root!r}, so it names no branch")
+            waiting += top
+        found: dict[str, Concept] = {}
+        while waiting:
+            concept = waiting.pop()
+            found[concept.id] = concept
+            waiting += children.pop(concept.id, ())
+        return list(found.values())
 
     def checksum(self) -> str:
         """SHA-256 of the content, whichever file format it came from."""

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-import numpy as np
-
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
 from nosolink.data.parquet import to_table
@@ -36,12 +34,11 @@ def build_index(
     if not any(row.key for row in rows):
         raise NosolinkError(f"{source}: there are no names to index")
     names = Names.of(rows, encoder.canonical)
-    firsts = np.flatnonzero(np.diff(names.vectors, prepend=-1))
     return Index(
         concepts=to_table(vocabulary),
         names=names,
         profile=Profile.of(vocabulary, names),
-        store=store_vectors(encoder.encode_keys([names.keys[row] for row in firsts.tolist()])),
+        store=store_vectors(encoder.encode_keys(names.vector_keys())),
         encoder=encoder,
         scale=score_scale(encoder),
         provenance=Provenance.of(documents),

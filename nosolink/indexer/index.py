@@ -30,6 +30,7 @@ class Index:
 
     `provenance` covers the corpus mentions among the names; the encoder has its own.
     `scale` maps the encoder's scores to the shipped encoder's; see `indexer.scale`.
+    `stamp` is a checksum of the files that it was read from, if it was read.
     """
 
     concepts: pa.Table
@@ -40,6 +41,7 @@ class Index:
     scale: list[list[float]]
     provenance: Provenance
     origin: Origin
+    stamp: str | None = None
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -80,6 +80,17 @@ class Names:
         columns = (self.concepts, self.sources, self.uses, self.joint)
         return map(Name, self.keys, self.texts, *(column.tolist() for column in columns))
 
+    def take(self, rows: Ints) -> Self:
+        keys, texts, *arrays = vars(self).values()
+        listed = rows.tolist()
+        strings = [keys[row] for row in listed], [texts[row] for row in listed]
+        return type(self)(*strings, *(array[rows] for array in arrays))
+
+    def vector_keys(self) -> list[str]:
+        """One key for each vector, in order."""
+        firsts = np.flatnonzero(np.diff(self.vectors, prepend=-1))
+        return [self.keys[row] for row in firsts.tolist()]
+
 
 def vocabulary_names(vocabulary: Vocabulary) -> Iterator[Name]:
     for position, concept in enumerate(vocabulary):

@@ -5,6 +5,7 @@ a new subfolder and then swaps `index.json`, so a reader or a crash meets one wh
 other, on any file system.
 """
 
+import hashlib
 import json
 import secrets
 import shutil
@@ -158,6 +159,7 @@ def _read_data(data: Path, manifest: dict[str, Any]) -> Index:
         scale=manifest["scale"],
         provenance=Provenance.from_json(json.loads((data / "provenance.json").read_bytes())),
         origin=Origin(**origin | {"corpora": tuple(origin["corpora"])}),
+        stamp=hashlib.sha256(json.dumps(manifest["checksums"]).encode()).hexdigest(),
     )
 
 

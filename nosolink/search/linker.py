@@ -1,15 +1,19 @@
 """The Linker: the one class that every interface calls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
-from typing import Self, TypeVar
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
+from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
 from nosolink.errors import NosolinkError
 from nosolink.indexer import Index, load_index
-from nosolink.indexer.builtin import builtin_index
+from nosolink.indexer.builtin import builtin_folder, builtin_index
 from nosolink.indexer.nearest import Nearest
+from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
 from nosolink.search.article import Article
 from nosolink.search.engine import Engine, Mention
@@ -26,6 +30,9 @@ T = TypeVar("T")
 
 class Linker:
     """Links mentions to the concepts of an index. One linker can serve many threads.
+
+    It never changes. One that was loaded pickles as its folder's path, and refuses to unpickle if
+    that folder holds another index by then; any other pickles with all that it holds.
 
     >>> Linker.load().link("Wilson's disease").ids
     ['MESH:D006527']
@@ -44,6 +51,10 @@ class Linker:
         self.index = index
         nearest = Nearest(index, device, exact=exact, float16=float16)
         self._engine = Engine(nearest, model or Model.shipped(), lexicon)
+        self._like: Callable[[Index], Self] = partial(
+            type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
+        )
+        self._remake: Callable[[], Linker] = partial(self._like, index)
 
     @classmethod
     def load(
@@ -59,7 +70,37 @@ class Linker:
         `exact` scans the full vectors on a CPU too. `float16` halves their memory on a GPU.
         """
         loaded = builtin_index() if index is None else load_index(index)
-        return cls(loaded, device=device, exact=exact, float16=float16)
+        linker = cls(loaded, device=device, exact=exact, float16=float16)
+        if index is None:
+            linker._remake = partial(_reopen_builtin, linker._like, builtin_folder().name)
+        else:
+            linker._remake = partial(_reopen, linker._like, Path(index).absolute(), loaded.stamp)
+        return linker
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
+
+    def concept(self, id_: str) -> Concept | None:
+        """The concept that has this primary or alternate id, or alone has this cross-reference."""
+        return self.index.vocabulary.find(id_)
+
+    def restrict(
+        self,
+        *,
+        branch: str | Iterable[str] | None = None,
+        prefix: str | Iterable[str] | None = None,
+    ) -> Self:
+        """A linker over part of this one's concepts. Make it once, and keep it.
+
+        `branch` keeps a concept and all below it; `prefix` keeps the primary ids that start so.
+        Either may be a list, and with both a concept must meet both.
+        """
+        branches, prefixes = _several(branch), _several(prefix)
+        if not branches and not prefixes:
+            return self
+        linker = self._like(restrict_index(self.index, branches, prefixes))
+        linker._remake = partial(_restricted, self._remake, branches, prefixes)
+        return linker
 
     def link(
         self,
@@ -131,6 +172,32 @@ class Linker:
         for text, _ in mentions:
             _checked(text)
         return self._engine.link(mentions, top_k, threshold, single)
+
+
+def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) -> Linker:
+    index = load_index(folder)
+    if index.stamp != stamp:
+        raise NosolinkError(f"{folder}: the index has changed since this linker was loaded")
+    linker = make(index)
+    linker._remake = partial(_reopen, make, folder, stamp)
+    return linker
+
+
+def _reopen_builtin(make: Callable[[Index], Linker], name: str) -> Linker:
+    """Through this machine's own cache, so that a cluster needs no shared folder."""
+    if builtin_folder().name != name:
+        raise NosolinkError("this linker was pickled by a release with another built-in index")
+    linker = make(builtin_index())
+    linker._remake = partial(_reopen_builtin, make, name)
+    return linker
+
+
+def _restricted(remake: Callable[[], Linker], branches: list[str], prefixes: list[str]) -> Linker:
+    return remake().restrict(branch=branches, prefix=prefixes)
+
+
+def _several(values: str | Iterable[str] | None) -> list[str]:
+    return [values] if isinstance(values, str) else list(values or ())
 
 
 def _listed(values: Iterable[T], name: str) -> list[T]:
