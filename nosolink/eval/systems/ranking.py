@@ -1,0 +1,40 @@
+"""Ranking every name of a vocabulary, with no shortlist."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from nosolink.arrays import Floats
+from nosolink.eval.systems.base import Name, Ranking
+
+K = TypeVar("K", bound=Hashable)
+
+_BLOCK = 128  # texts whose scores are in hand at a time
+
+
+class NameTable(Generic[K]):
+    """Names under the distinct `keys` that a system sees them as.
+
+    Scoring each key once saves work, and leaves ties between homonyms to the names' order.
+    """
+
+    def __init__(self, names: Iterable[Name], key: Callable[[str], K]) -> None:
+        groups: dict[K, list[Name]] = {}
+        for name in names:
+            groups.setdefault(key(name.text), []).append(name)
+        self.keys, self.names = list(groups), list(groups.values())
+
+    def rank(self, count: int, score: Callable[[slice], Floats], top_k: int) -> list[Ranking]:
+        """Rank for `count` texts. `score` gives a slice of them a row each, and a column a key."""
+        blocks = (score(slice(start, start + _BLOCK)) for start in range(0, count, _BLOCK))
+        return [self._best(scores, top_k) for block in blocks for scores in block]
+
+    def _best(self, scores: Floats, top_k: int) -> Ranking:
+        ranking: Ranking = []
+        found: set[str] = set()
+        while len(found) < top_k and scores[best := int(scores.argmax())] > -np.inf:
+            ranking += [(name, float(scores[best])) for name in self.names[best]]
+            found.update(concept.id for name in self.names[best] for concept in name.concepts)
+            scores[best] = -np.inf
+        return ranking
