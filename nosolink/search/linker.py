@@ -51,7 +51,7 @@ class Linker:
         self.index = index
         nearest = Nearest(index, device, exact=exact, float16=float16)
         self._engine = Engine(nearest, model or Model.shipped(), lexicon)
-        self._like: Callable[[Index], Self] = partial(
+        self._like = partial(
             type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
         )
         self._remake: Callable[[], Linker] = partial(self._like, index)
@@ -89,7 +89,7 @@ class Linker:
         *,
         branch: str | Iterable[str] | None = None,
         prefix: str | Iterable[str] | None = None,
-    ) -> Self:
+    ) -> "Linker":
         """A linker over part of this one's concepts. Make it once, and keep it.
 
         `branch` keeps a concept and all below it; `prefix` keeps the primary ids that start so.
