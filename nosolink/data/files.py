@@ -1,32 +1,22 @@
 """Reading text files, and writing files and folders whole or not at all."""
 
-import gzip
 import os
 import secrets
 import shutil
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from nosolink.data.source import Source
+from nosolink.data.source import StrPath as StrPath
 from nosolink.errors import NosolinkError
-
-StrPath = str | os.PathLike[str]
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines of a UTF-8 file, gzipped if its name says so, without line ends."""
-    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
-                yield number, line.rstrip("\n")
-    except UnicodeDecodeError as error:
-        raise NosolinkError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise NosolinkError(f"{path}: not a whole gzip file ({error})") from error
-    except OSError as error:
-        raise NosolinkError(f"{path}: {error.strerror}") from error
+    with Source(path) as source:
+        for number, line in enumerate(source.lines(), 1):
+            yield number, line.rstrip("\n")
 
 
 @contextmanager

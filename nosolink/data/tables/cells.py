@@ -1,0 +1,35 @@
+"""Cells as text."""
+
+import json
+import re
+from datetime import datetime, time
+from typing import Any
+
+_FORMULA = re.compile(r"\s*+[=+@-]\s*+\S")
+_NUMBER = re.compile(r"\s*+[+-][$€£]?[.,]?\d[\d.,]*+([eE][+-]?\d++)?\s?[%€]?\s*+")
+
+
+def cell_text(value: Any) -> str:
+    """A cell of any format, as a text file would hold it.
+
+    >>> [cell_text(value) for value in (None, 7, datetime(2024, 1, 31), ["a", "b"])]
+    ['', '7', '2024-01-31', '["a", "b"]']
+    """
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=cell_text)
+    if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
+        return str(value.date())
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def defused(text: str) -> str:
+    """Put a `'` before text that a spreadsheet would run as a formula.
+
+    >>> [defused(text) for text in ("=1+1", "@cmd", "-1", "-", "a=b")]
+    ["'=1+1", "'@cmd", '-1', '-', 'a=b']
+    """
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
