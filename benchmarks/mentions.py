@@ -1,0 +1,29 @@
+"""The strings that the speed benchmarks link."""
+
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchmarks.corpora import corpora
+from nosolink.data.documents import Document
+from nosolink.data.pubtator import read_pubtator
+from nosolink.data.text import normalize
+
+
+def articles(data: Path) -> list[Document]:
+    """Every article of both corpora."""
+    paths = [path for c in corpora(data) for path in (c.train, c.development, c.test)]
+    return [document for path in paths for document in read_pubtator(path)]
+
+
+def distinct(documents: Iterable[Document], *, diseases: bool = True) -> list[str]:
+    """The distinct disease strings, or those of the other types, in a fixed random order."""
+    texts = sorted({a.text for d in documents for a in d.annotations if a.is_disease == diseases})
+    random.Random(0).shuffle(texts)
+    return texts
+
+
+def unmatched(texts: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The strings that equal no name, even after normalization."""
+    keys = set(map(normalize, names))
+    return [text for text in texts if normalize(text) not in keys]

@@ -1,0 +1,71 @@
+"""One fresh process that builds or times one tool. It imports nothing but that tool."""
+
+import functools
+import gc
+import json
+import re
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from benchmarks.peers.tools import Tool
+
+CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
+PATIENCE = 1.5  # seconds of single calls, after which the rest are skipped
+
+
+def peak_megabytes() -> float:
+    """From Linux's own count: `getrusage` would start from the parent's peak."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def build(job: dict[str, Any]) -> dict[str, Any]:
+    clock = CLOCKS[job["clock"]]
+    start = clock()
+    module = import_module(f"benchmarks.peers.tools.{job['tool']}")
+    imported = clock()
+    module.build(Path(job["sources"]), Path(job["folder"]))
+    return {"build": clock() - start, "build_alone": clock() - imported, "cpu": time.process_time()}
+
+
+def link(job: dict[str, Any]) -> dict[str, Any]:
+    clock = CLOCKS[job["clock"]]
+    start = clock()
+    tool: Tool = import_module(f"benchmarks.peers.tools.{job['tool']}").load(Path(job["folder"]))
+    figures: dict[str, Any] = {}
+    for name, text in {"first_known": "Wilson Disease", "first_novel": "scarred kidneys"}.items():
+        tool.one(text)
+        figures[name] = clock() - start
+
+    tool.many(job["warm_up"])
+    memo = type(functools.cache(int))
+    memos = [m for m in gc.get_objects() if type(m) is memo and m.cache_info().currsize > 50]
+
+    def seconds(call: Callable[[Any], Any], argument: Any) -> float:
+        for filled in memos:
+            filled.cache_clear()
+        start = clock()
+        call(argument)
+        return clock() - start
+
+    for name, texts in job["batches"].items():
+        figures[name] = len(texts) / seconds(tool.many, texts)
+    for name, texts in job["calls"].items():
+        end = clock() + PATIENCE
+        figures[name] = 1000 * statistics.median(
+            seconds(tool.one, t) for t in texts if clock() < end
+        )
+    figures["memory"] = peak_megabytes()
+    if job["scored"]:
+        figures["ids"] = tool.ids(job["scored"])
+    return figures
+
+
+if __name__ == "__main__":
+    task, job_file = sys.argv[1], Path(sys.argv[2])
+    done = {"build": build, "link": link}[task](json.loads(job_file.read_bytes()))
+    job_file.write_text(json.dumps(done))
