@@ -1,6 +1,7 @@
 """The `nosolink` command. Each subcommand parses, calls the library, and prints."""
 
 import logging
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -38,6 +39,8 @@ def main() -> None:
     log = logging.getLogger("nosolink")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
+    # Exiting by an exception lets half-written files be cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="nosolink")
     except NosolinkError as error:

@@ -1,76 +1,139 @@
 """`nosolink link`."""
 
-import json
+import logging
+import os
+import stat
 import sys
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import islice
+from collections import Counter
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from nosolink.cli.options import DeviceOption, IndexOption
-from nosolink.data.files import staged
-from nosolink.data.pubtator import read_records
+from nosolink.cli.progress import progress_bar
+from nosolink.data.source import UnclearError, suffix_of
 from nosolink.errors import NosolinkError
-from nosolink.search import Link, Linker
+from nosolink.formats.folders import link_folder
+from nosolink.formats.mentions import SUFFIXES, Reading, given_mentions, open_mentions
+from nosolink.formats.stream import Stream, excess
+from nosolink.formats.writers import BINARY, output_format
+from nosolink.search import Linker
 
-Format = Literal["table", "jsonl", "pubtator"]
+log = logging.getLogger(__name__)
+
+InputFormat = Literal["text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc"]
+Format = Literal["table", "jsonl", "csv", "tsv", "xlsx", "parquet", "sssom", "pubtator", "bioc"]
+
+_ADVICE = {
+    "column": "; choose with --column NAME",
+    "delimiter": "; choose with --delimiter",
+    "encoding": ", or give --encoding (Excel on Windows saves cp1252 or utf-16)",
+    "input-format": "; give --column NAME, or --input-format text",
+    "sheet": "; choose with --sheet NAME",
+}
+
+
+def _reading(help_: str, *names: str, **options: Any) -> Any:
+    return Option(*names, help=help_, rich_help_panel="Reading a file", **options)
 
 
 def link(
-    mentions: Annotated[list[str] | None, Argument(help="Disease names.")] = None,
+    texts: Annotated[
+        list[str] | None, Argument(metavar="[MENTION]...", help="Disease names.")
+    ] = None,
     context: Annotated[str | None, Option(help="The text around the mentions.")] = None,
-    input_: Annotated[Path | None, Option("--input", "-i", help="A PubTator file.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Write here.")] = None,
+    input_: Annotated[
+        str | None,
+        Option(
+            "--input", "-i", metavar="FILE", help="A file, a folder of articles, or - for stdin."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write here, in the format of its extension.")
+    ] = None,
     format_: Annotated[Format | None, Option("--format", help="How to write.")] = None,
     index: IndexOption = None,
     top_k: Annotated[int, Option(min=1, help="Candidates to show.")] = 1,
-    threshold: Annotated[float | None, Option(help="Abstain below this probability.")] = None,
+    threshold: Annotated[
+        float | None, Option(help="Abstain below this probability; 0 always answers.")
+    ] = None,
     single: Annotated[bool, Option("--single", help="Never give several concepts.")] = False,
+    branch: Annotated[
+        list[str] | None, Option(metavar="ID", help="Only this concept and those below it.")
+    ] = None,
+    prefix: Annotated[list[str] | None, Option(help="Only ids that start so, as OMIM.")] = None,
     device: DeviceOption = "auto",
     exact: Annotated[bool, Option("--exact", help="Scan the full vectors on a CPU.")] = False,
     float16: Annotated[bool, Option("--float16", help="Halve the memory on a GPU.")] = False,
+    column: Annotated[str | None, _reading("The column that holds the mentions.")] = None,
+    context_column: Annotated[str | None, _reading("The column with the text around them.")] = None,
+    sheet: Annotated[str | None, _reading("The sheet of a workbook.")] = None,
+    delimiter: Annotated[str | None, _reading("Between cells; CSV output takes it too.")] = None,
+    encoding: Annotated[str | None, _reading("The encoding.", show_default="UTF-8")] = None,
+    input_format: Annotated[InputFormat | None, _reading("Where the name does not tell.")] = None,
 ) -> None:
-    """Link disease names to concepts."""
-    if bool(mentions) == bool(input_):
-        raise NosolinkError("give either mentions or --input")
-    by_suffix = {".jsonl": "jsonl", ".pubtator": "pubtator"}.get(output.suffix) if output else None
-    chosen = format_ or by_suffix or ("pubtator" if input_ else "table")
-    if chosen == "pubtator" and not input_:
-        raise NosolinkError("PubTator output needs PubTator input")
-    linker = Linker.load(index, device=device, exact=exact, float16=float16)
-    write = _jsonl if chosen == "jsonl" else _table
-
-    def chunks() -> Iterator[str]:
-        if mentions:
-            around = [context] * len(mentions)
-            many = partial(linker.link_many, top_k=top_k, threshold=threshold, single=single)
-            yield from write(many(mentions, contexts=around))
-            return
-        records = read_records(input_ or "")
-        while batch := list(islice(records, 500)):
-            documents = [record.document for record in batch]
-            done = linker.link_documents(documents, top_k=top_k, threshold=threshold, single=single)
-            for record, links in zip(batch, done, strict=True):
-                if chosen == "pubtator":
-                    yield record.with_ids([found.ids for found in links])
+    """Link disease names, given as arguments, in a file or on standard input, to concepts."""
+    reading = Reading(input_format, column, context_column, context, encoding, delimiter, sheet)
+    path = _input(texts or [], input_, reading)
+    output = None if output == Path("-") else output
+    if path:
+        _check_apart(path, output)
+    if format_ in BINARY and not output and sys.stdout.isatty():
+        raise NosolinkError(f"{format_} cannot be shown on a terminal; give --output")
+    # Results on the terminal are their own sign of progress.
+    watched = bool(path) and sys.stderr.isatty() and (bool(output) or not sys.stdout.isatty())
+    try:
+        given = nullcontext(given_mentions(texts or [], context))
+        with open_mentions(path, reading) if path else given as mentions:
+            if mentions.format == "text" and not output and sys.stdout.isatty():
+                format_ = format_ or "table"
+            chosen = output_format(mentions.format, output, format_)
+            linker = Linker.load(index, device=device, exact=exact, float16=float16)
+            linker = linker.restrict(branch=branch, prefix=prefix)
+            with progress_bar(watched) as on_batch:
+                stream = Stream(linker, top_k, threshold, single, on_batch)
+                if path and mentions.files and output and not (output.suffix or format_):
+                    link_folder(stream, Path(path), mentions.files, output, reading)
                 else:
-                    yield from write(links)
-
-    if output is None:
-        sys.stdout.writelines(chunks())
-    else:
-        with staged(output) as scratch, scratch.open("w", encoding="utf-8") as file:
-            file.writelines(chunks())
+                    stream.write(mentions, output, chosen)
+    except UnclearError as error:
+        raise NosolinkError(f"{error}{_ADVICE[error.option]}") from error
+    if path:
+        log.info(_summary(stream.tally))
 
 
-def _jsonl(links: Iterable[Link]) -> Iterator[str]:
-    return (json.dumps(found.to_dict(), ensure_ascii=False) + "\n" for found in links)
+def _input(texts: list[str], path: str | None, reading: Reading) -> str | None:
+    """The file to read, or None where the mentions are arguments."""
+    if texts in ([], ["-"]):
+        if not texts and not path and sys.stdin.isatty():
+            raise NosolinkError("give mentions, or a file with --input")
+        return path or "-"
+    if path:
+        raise NosolinkError("give either mentions or --input, not both")
+    for number, text in enumerate(texts, 1):
+        if fault := excess(text, reading.context or ""):
+            raise NosolinkError(f"argument {number}: {fault}")
+        if suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator"):
+            raise NosolinkError(f"{text} looks like a file; to link what it holds, give --input")
+    if reading != Reading(context=reading.context):
+        raise NosolinkError("the options for reading a file need --input")
+    return None
 
 
-def _table(links: Iterable[Link]) -> Iterator[str]:
-    for found in links:
-        names = "|".join(part.candidate.name for part in found.parts)
-        yield f"{found.text}\t{'|'.join(found.ids) or '-'}\t{names}\t{found.confidence:.2f}\n"
+def _check_apart(path: str, output: Path | None) -> None:
+    with suppress(OSError):  # what does not exist is apart from everything
+        read = os.fstat(0) if path == "-" else Path(path).stat()
+        written = output.stat() if output else os.fstat(1)
+        if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+            raise NosolinkError(
+                f"{output or 'standard output'} is the input; choose another output"
+            )
+        if output and Path(path).resolve() in output.resolve().parents:
+            raise NosolinkError(f"{output} is inside the input folder; choose another output")
+
+
+def _summary(tally: Counter[str]) -> str:
+    refused = f", {tally['refused']:,} refused" if tally["refused"] else ""
+    return f"{tally['linked']:,} linked, {tally['abstained']:,} abstained{refused}"

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from nosolink.data.abbreviations import Abbreviations
+from nosolink.data.articles import read_documents
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
-from nosolink.data.pubtator import read_pubtator
 from nosolink.errors import NosolinkError
 
 
 def read_corpus(*paths: StrPath) -> list[Document]:
-    """Read annotated articles, keeping one copy of any that is repeated exactly."""
+    """Read files or folders of annotated articles, keeping one copy of any that is repeated."""
     documents: dict[Document, None] = {}
     for path in paths:
-        read = dict.fromkeys(read_pubtator(path))
+        read = dict.fromkeys(read_documents(path))
         if not any(mention.ids for document in read for mention in document.mentions):
             raise NosolinkError(f"{path}: holds no disease annotation with an id")
         documents |= read

@@ -1,7 +1,9 @@
 """Articles and the disease mentions marked in them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from nosolink.data.concepts import prefixed
 
@@ -41,6 +43,24 @@ class Document:
     def mentions(self) -> list[Annotation]:
         """The disease annotations."""
         return [annotation for annotation in self.annotations if annotation.is_disease]
+
+
+class Record(Protocol):
+    """A document as its file has it, so that it can be written back with other ids."""
+
+    @property
+    def document(self) -> Document: ...
+
+    @property
+    def frame(self) -> tuple[str, str]:
+        """What a file of such records has before the first and after the last."""
+
+    def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
+        """The record's text, with the ids of each disease annotation replaced."""
+
+
+def format_ids(ids: Sequence[str]) -> str:
+    return "|".join(ids) or "-1"
 
 
 def parse_ids(cell: str) -> tuple[str, ...]:

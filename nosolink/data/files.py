@@ -1,13 +1,16 @@
 """Reading text files, and writing files and folders whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, cast
 
-from nosolink.data.source import Source
+from nosolink.data.source import Source, is_gzipped
 from nosolink.data.source import StrPath as StrPath
 from nosolink.errors import NosolinkError
 
@@ -41,6 +44,47 @@ def staged(path: StrPath) -> Iterator[Path]:
         if scratch.is_dir():
             shutil.rmtree(scratch)
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_output(path: StrPath | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that appears whole or not at all, gzipped if its name says so."""
+    try:
+        with _standard_output() if path is None else _file_output(Path(path)) as file:
+            if path and is_gzipped(path):
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
+                    yield cast(IO[bytes], zipped)
+            else:
+                yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        reason = error.strerror or error
+        raise NosolinkError(f"could not write {path or 'the results'}: {reason}") from error
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again, and complain, as it exits
+        raise
+
+
+@contextmanager
+def _file_output(path: Path) -> Iterator[IO[bytes]]:
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        # A pipe or a device must not be replaced; a folder or a read-only file fails to open.
+        with path.open("ab") as file:
+            yield file
+        return
+    with staged(path) as scratch, scratch.open("xb") as file:
+        if path.exists():
+            shutil.copymode(path, scratch)  # a private file's successor is private all along
+        yield file
 
 
 def require_free(folder: StrPath) -> None:

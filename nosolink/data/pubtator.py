@@ -4,54 +4,56 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nosolink.data.documents import Annotation, Document, parse_ids
-from nosolink.data.files import StrPath, read_lines
+from nosolink.data.documents import Annotation, Document, format_ids, parse_ids
+from nosolink.data.source import Source, StrPath
 from nosolink.errors import NosolinkError
 
 _PASSAGE = re.compile(r"([^\t|]+)\|([^\t|]+)\|(.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """A document with the lines that it was read from, so that it can be written back as it was."""
+class PubTatorRecord:
+    """A document with the lines that it was read from."""
 
     document: Document
     lines: tuple[str, ...]
     mention_lines: tuple[int, ...]
+    frame = ("", "")
 
     def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
-        """The record's text, with the id column of each disease annotation replaced."""
         lines = list(self.lines)
         for row, linked in zip(self.mention_lines, ids, strict=True):
             cells = lines[row].split("\t")
-            cells[5:6] = ["|".join(linked) or "-1"]
+            cells[5:6] = [format_ids(linked)]
             lines[row] = "\t".join(cells)
         return "".join(f"{line}\n" for line in lines)
 
 
-def read_records(path: StrPath) -> Iterator[Record]:
+def read_records(source: Source) -> Iterator[PubTatorRecord]:
     """Stream a PubTator file, one article at a time."""
     block: list[tuple[int, str]] = []
     current = None
-    for number, line in read_lines(path):
+    for number, ended in enumerate(source.lines(), 1):
+        line = ended.rstrip("\n")
         if passage := _PASSAGE.match(line):
             if current is not None and (passage[1] != current or passage[2] == "t"):
-                yield _parse(block, path)
+                yield _parse(block, source)
                 block = []
             current = passage[1]
         elif current is None and line.strip() and not line.startswith("#"):
-            raise NosolinkError(f"{path}, line {number}: not PubTator; expected id|t|title")
+            raise NosolinkError(f"{source}, line {number}: not PubTator; expected id|t|title")
         block.append((number, line))
     if current is None:
-        raise NosolinkError(f"{path}: holds no PubTator articles")
-    yield _parse(block, path)
+        raise NosolinkError(f"{source}: holds no PubTator articles")
+    yield _parse(block, source)
 
 
 def read_pubtator(path: StrPath) -> Iterator[Document]:
-    return (record.document for record in read_records(path))
+    with Source(path) as source:
+        yield from (record.document for record in read_records(source))
 
 
-def _parse(block: list[tuple[int, str]], path: StrPath) -> Record:
+def _parse(block: list[tuple[int, str]], source: Source) -> PubTatorRecord:
     id_, passages, annotations, mention_lines = "", [], [], []
     for row, (number, line) in enumerate(block):
         if passage := _PASSAGE.match(line):
@@ -59,21 +61,21 @@ def _parse(block: list[tuple[int, str]], path: StrPath) -> Record:
             passages.append(passage[3])
         elif line.strip() and not line.startswith("#"):
             try:
-                annotation = _annotation(line.split("\t"), id_)
+                annotation = _annotation(line.rstrip().split("\t"), id_)
             except ValueError as error:
-                raise NosolinkError(f"{path}, line {number}: {error}") from error
+                raise NosolinkError(f"{source}, line {number}: {error}") from error
             if annotation:
                 annotations.append(annotation)
                 if annotation.is_disease:
                     mention_lines.append(row)
     document = Document(id_, " ".join(passages), tuple(annotations))
-    return Record(document, tuple(line for _, line in block), tuple(mention_lines))
+    return PubTatorRecord(document, tuple(line for _, line in block), tuple(mention_lines))
 
 
 def _annotation(cells: list[str], article: str) -> Annotation | None:
     """Parse an annotation line; a relation line gives None."""
     cells = [cell.strip() for cell in cells]
-    if len(cells) in (4, 5) and cells[1][:1].isalpha():
+    if len(cells) in (4, 5) and cells[1][:1].isalpha() and cells[0] == article:
         return None
     if len(cells) < 5 or not (cells[1].isdecimal() and cells[2].isdecimal()):
         raise ValueError("expected id, start, end, text and type, separated by tabs")

@@ -72,6 +72,12 @@ class Source:
                 shutil.copyfileobj(self.file, copy)
             self.file, self._start = cast(io.BufferedReader, copy), 0
 
+    def share_read(self) -> float | None:
+        """How far reading has come, from 0 to 1, unless this is a pipe."""
+        if self._start is None:
+            return None
+        return self.file.tell() / max(os.fstat(self.file.fileno()).st_size, 1)
+
     def head(self) -> str:
         """The opening text, to tell the format by. A pipe gives up nothing of it."""
         with self.binary() as file:

@@ -67,6 +67,7 @@ class Table:
     rows: Iterator[Row]
     unit: str = "line"
     schema: Any = None  # Arrow's, where the format has one
+    sheet: str | None = None
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that there is, in any case or spacing."""

@@ -38,7 +38,7 @@ def read_xlsx(source: Source, layout: Layout) -> Table:
     # A column may have cells and no heading.
     width = max(len(row.cells) for row in (header, *below))
     names = [cell_text(cell) for cell in _padded(header.cells, width)]
-    return Table(source.name, names, _rows(chain(below, rests[title]), width), "row")
+    return Table(source.name, names, _rows(chain(below, rests[title]), width), "row", sheet=title)
 
 
 def _rows(rows: Iterator[Row], width: int) -> Iterator[Row]:

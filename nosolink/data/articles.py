@@ -1,0 +1,63 @@
+"""Choosing the reader for a file of annotated articles, and finding such files in a folder."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from nosolink.data import bioc, pubtator
+from nosolink.data.documents import Document, Record
+from nosolink.data.source import Source, StrPath
+from nosolink.errors import NosolinkError
+
+log = logging.getLogger(__name__)
+
+READERS: dict[str, Callable[[Source], Iterator[Record]]] = {
+    "pubtator": pubtator.read_records,
+    "bioc": bioc.read_records,
+}
+_CORPUS_READERS = {"pubtator": pubtator.read_pubtator, "bioc": bioc.read_bioc}
+SUFFIXES = {".pubtator": "pubtator", ".xml": "bioc", ".bioc": "bioc"}
+_OPENINGS = {
+    "bioc": re.compile(r"\A\s*+<(\?xml|!DOCTYPE collection|collection)"),
+    "pubtator": re.compile(r"^[^\t|\n]++\|t\|", re.MULTILINE),
+}
+
+
+def article_format(source: Source) -> str | None:
+    """The format by extension, or else by content: PubTator files are often named .txt."""
+    if source.suffix in SUFFIXES:
+        return SUFFIXES[source.suffix]
+    head = source.head()
+    return next((name for name, opening in _OPENINGS.items() if opening.search(head)), None)
+
+
+def article_files(folder: Path, encoding: str | None = None) -> list[Path]:
+    """The files of articles in and below a folder, by name. It warns of any others."""
+    files, others = [], []
+    for path in sorted(folder.rglob("*")):
+        names = path.relative_to(folder).parts
+        if path.is_file() and not any(name.startswith(".") for name in names):
+            with Source(path, encoding) as source:
+                if article_format(source):
+                    files.append(path)
+                else:
+                    others.append(path.name)
+    if not files:
+        raise NosolinkError(f"{folder}: holds no PubTator or BioC file")
+    if others:
+        some = ", ".join(others[:3]) + (f" and {len(others) - 3:,} more" if others[3:] else "")
+        log.warning(f"{folder}: skipped {some}: neither PubTator nor BioC")
+    return files
+
+
+def read_articles(source: Source) -> Iterator[Record]:
+    return READERS[article_format(source) or "pubtator"](source)
+
+
+def read_documents(path: StrPath) -> Iterator[Document]:
+    """The articles of a PubTator or BioC file, or of a folder of them."""
+    for file in article_files(Path(path)) if Path(path).is_dir() else [path]:
+        with Source(file) as source:
+            format_ = article_format(source) if source.file.seekable() else None
+        yield from _CORPUS_READERS[format_ or "pubtator"](file)

@@ -1,0 +1,146 @@
+"""Mentions to link, as rows of a table, whichever kind of input they come from."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nosolink.data import articles, tables
+from nosolink.data.documents import Record
+from nosolink.data.source import Source, StrPath, UnclearError
+from nosolink.data.tables import Layout, Row, Table, cell_text
+from nosolink.errors import NosolinkError
+
+USUAL_COLUMNS = ("mention", "text", "disease", "diagnosis", "condition")
+SUFFIXES = {f".{name}": name for name in tables.READERS} | {".ndjson": "jsonl", ".xlsm": "xlsx"}
+_FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"}
+_ARTICLE_COLUMNS = ["article", "start", "end", "text"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the user says of an input; the rest is told from the file."""
+
+    format: str | None = None
+    column: str | None = None
+    context_column: str | None = None
+    context: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    """A table whose `column` holds mentions.
+
+    Articles come as `records` instead of the table's rows, each with the cells that begin its rows.
+    `files` are those of a folder.
+    """
+
+    format: str
+    table: Table
+    column: int = 0
+    context_column: int | None = None
+    context: str | None = None
+    delimiter: str | None = None
+    records: Iterator[tuple[list[str], Record]] | None = None
+    files: list[Path] = field(default_factory=list)
+    share_read: Callable[[], float | None] = lambda: None
+
+    def keys(self, rows: list[Row]) -> list[tuple[str, str]]:
+        """Each row's mention and context."""
+        column, around = self.column, self.context_column
+        if around is None:
+            return [(cell_text(row.cells[column]), self.context or "") for row in rows]
+        return [(cell_text(row.cells[column]), cell_text(row.cells[around])) for row in rows]
+
+
+def given_mentions(texts: Sequence[str], context: str | None = None) -> Mentions:
+    rows = (Row(number, [text]) for number, text in enumerate(texts, 1))
+    return Mentions("arguments", Table("arguments", ["text"], rows, "mention"), context=context)
+
+
+@contextmanager
+def open_mentions(path: StrPath, reading: Reading) -> Iterator[Mentions]:
+    """Open a file, a folder of articles, or standard input for "-"."""
+    if Path(path).is_dir():
+        _check(reading, "folder", path)
+        yield _folder(Path(path), reading.encoding)
+        return
+    with Source(path, reading.encoding) as source:
+        format_ = reading.format or _format(source, reading)
+        _check(reading, format_, source)
+        if format_ in tables.READERS:
+            mentions = _table(source, format_, reading)
+        elif format_ in articles.READERS:
+            table = Table(source.name, _ARTICLE_COLUMNS, iter(()))
+            records: Iterator[tuple[list[str], Record]]
+            records = (([], record) for record in articles.READERS[format_](source))
+            mentions = Mentions(format_, table, _ARTICLE_COLUMNS.index("text"), records=records)
+        else:
+            rows = (Row(n, [line.rstrip("\n")]) for n, line in enumerate(source.lines(), 1))
+            mentions = Mentions(format_, Table(source.name, ["text"], rows))
+        yield replace(mentions, context=reading.context, share_read=source.share_read)
+
+
+def _format(source: Source, reading: Reading) -> str:
+    if format_ := SUFFIXES.get(source.suffix) or articles.article_format(source):
+        return format_
+    head = source.head().lstrip()
+    if re.match(r'\{\s*"', head) and head.partition("\n")[0].rstrip() != "{":
+        return "jsonl"
+    if source.suffix in _FOREIGN or source.suffix == ".json":
+        raise NosolinkError(f"{source}: cannot read {source.suffix}; save it as CSV, XLSX or JSONL")
+    tabbed = "\t" in head.partition("\n")[0].strip()
+    if reading.column or reading.context_column or reading.delimiter:
+        return "tsv" if tabbed else "csv"
+    if tabbed:
+        message = f"{source}: its first line has tabs, so it could be a table or plain text"
+        raise UnclearError(message, "input-format")
+    return "text"
+
+
+def _check(reading: Reading, format_: str, name: object) -> None:
+    """Refuse what would otherwise be ignored."""
+    if (reading.column or reading.context_column) and format_ not in tables.READERS:
+        raise NosolinkError(f"{name}: {format_} input has no columns to choose from")
+    if reading.context and format_ != "text":
+        raise NosolinkError(
+            f"{name}: --context is for plain mentions; tables take --context-column"
+        )
+    if reading.sheet and format_ != "xlsx":
+        raise NosolinkError(f"{name}: {format_} input has no sheets")
+
+
+def _table(source: Source, format_: str, reading: Reading) -> Mentions:
+    names = [reading.column] if reading.column else USUAL_COLUMNS
+    wanted = [names, [reading.context_column]] if reading.context_column else [names]
+    delimiter = "\t" if reading.delimiter in ("tab", r"\t") else reading.delimiter
+    if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
+        raise NosolinkError(f"a delimiter is one character other than a quote, not {delimiter!r}")
+    table = tables.READERS[format_](source, Layout(wanted, delimiter, reading.sheet))
+    context = table.column(reading.context_column) if reading.context_column else None
+    found = {column for column in map(table.find, names) if column is not None}
+    column, *rivals = sorted(found - {context} or found)
+    if rivals:
+        either = " or ".join(repr(table.header[i]) for i in (column, *rivals))
+        raise UnclearError(f"{source}: the mentions could be in {either}", "column")
+    return Mentions(format_, table, column, context, delimiter=delimiter)
+
+
+def _folder(folder: Path, encoding: str | None) -> Mentions:
+    paths, done = articles.article_files(folder, encoding), 0
+
+    def records() -> Iterator[tuple[list[str], Record]]:
+        nonlocal done
+        for path in paths:
+            with Source(path, encoding) as source:
+                name = path.relative_to(folder).as_posix()
+                yield from (([name], record) for record in articles.read_articles(source))
+            done += 1
+
+    table = Table(str(folder), ["file", *_ARTICLE_COLUMNS], iter(()))
+    mentions = Mentions("folder", table, table.column("text"), records=records(), files=paths)
+    return replace(mentions, share_read=lambda: done / len(paths))

@@ -1,0 +1,68 @@
+"""Writers of results, one a format, and which of them an output calls for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+
+from nosolink.data import articles
+from nosolink.data.files import open_output
+from nosolink.data.source import is_gzipped, suffix_of
+from nosolink.errors import NosolinkError
+from nosolink.formats.mentions import SUFFIXES, Mentions
+from nosolink.formats.writers.base import Writer
+
+# By name, so that only the one in use is imported.
+WRITERS = {
+    "table": "readable:ReadableWriter",
+    "jsonl": "jsonl:JsonlWriter",
+    "csv": "delimited:CsvWriter",
+    "tsv": "delimited:TsvWriter",
+    "xlsx": "xlsx:XlsxWriter",
+    "parquet": "parquet:ParquetWriter",
+    "sssom": "sssom:SssomWriter",
+    "pubtator": "articles:ArticleWriter",
+    "bioc": "articles:ArticleWriter",
+}
+BINARY = ("xlsx", "parquet")
+_DEFAULTS = {"arguments": "table", "text": "tsv", "folder": "tsv", "xlsx": "csv", "parquet": "csv"}
+
+
+def output_format(input_format: str, output: Path | None, asked: str | None = None) -> str:
+    """The format asked for, else that of the output's extension, else the input's."""
+    format_ = asked or (output and _by_name(output)) or _DEFAULTS.get(input_format, input_format)
+    if format_ in articles.READERS and format_ != input_format:
+        advice = "give a folder as --output, or " if input_format == "folder" else ""
+        raise NosolinkError(
+            f"{format_} output needs a {format_} file as input; {advice}write a table"
+        )
+    if format_ in BINARY and output and is_gzipped(output):
+        raise NosolinkError(f"{output}: {format_} is compressed already; leave out .gz")
+    return format_
+
+
+def _by_name(output: Path) -> str | None:
+    suffix = suffix_of(output)
+    if ".sssom" in output.suffixes:
+        return "sssom"
+    if suffix in ("", ".txt", ".out"):
+        return None
+    if suffix == ".xlsm" or not (format_ := (SUFFIXES | articles.SUFFIXES).get(suffix)):
+        raise NosolinkError(f"{output}: {suffix} names no format that is written; give --format")
+    return format_
+
+
+@contextmanager
+def open_writer(
+    format_: str, output: Path | None, mentions: Mentions, top_k: int, ids: list[str]
+) -> Iterator[Writer]:
+    """A writer to a file, which appears only once it is whole, or to standard output."""
+    with open_output(output) as file:
+        writer: Writer = resolve_name(f"{__name__}.{WRITERS[format_]}")(file, mentions, top_k, ids)
+        writer.start()
+        try:
+            yield writer
+            writer.finish()
+        except BaseException:
+            writer.abandon()
+            raise

@@ -1,0 +1,53 @@
+"""Results as Parquet. A Parquet input keeps its types; other inputs' columns become text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nosolink.data.tables import Row, cell_text
+from nosolink.formats.writers.base import Batch, TableWriter, distinct
+from nosolink.search import Link
+
+
+class ParquetWriter(TableWriter):
+    def start(self) -> None:
+        table = self.mentions.table
+        schema = table.schema or pa.schema((name, pa.string()) for name in distinct(table.header))
+        for name, sample in zip(self.added_columns, self.render(Link(""), ""), strict=True):
+            schema = schema.append(pa.field(name, pa.float64() if sample == 0 else pa.string()))
+        self._writer = pq.ParquetWriter(self.file, schema)
+
+    def render(self, link: Link, fault: str) -> list[Any]:
+        return [None if cell == "" else cell for cell in self.added_cells(link, fault)]
+
+    def write(self, batch: Batch) -> None:
+        if batch.rows:
+            schema, columns = self._writer.schema, self._input_columns(batch.rows)
+            added = zip(zip(*batch.results, strict=True), schema.types[len(columns) :], strict=True)
+            columns += [_texts(c) if t == pa.string() else pa.array(c, t) for c, t in added]
+            self._writer.write_table(pa.Table.from_arrays(columns, schema=schema))
+
+    def _input_columns(self, rows: list[Row]) -> list[Any]:
+        if self.mentions.table.schema is None:
+            return list(map(_texts, zip(*(row.cells for row in rows), strict=True)))
+        slices = []
+        for _, group in groupby((row.original for row in rows), lambda place: id(place[0])):
+            (read, first), *rest = group
+            slices.append(read.slice(first, 1 + len(rest)))
+        return list(pa.Table.from_batches(slices).columns)
+
+    def finish(self) -> None:
+        self._writer.close()
+
+    def abandon(self) -> None:
+        with suppress(OSError):
+            self._writer.close()
+
+
+def _texts(cells: Sequence[Any]) -> pa.Array:
+    encoded = [None if c is None else cell_text(c).encode(errors="backslashreplace") for c in cells]
+    return pa.array(encoded, pa.string())

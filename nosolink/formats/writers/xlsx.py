@@ -1,0 +1,77 @@
+"""Results as an Excel workbook of one sheet, in which text is never a formula."""
+
+import re
+from contextlib import suppress
+from datetime import date, time, timedelta
+from math import isfinite
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+
+from nosolink.data.tables import cell_text
+from nosolink.errors import NosolinkError
+from nosolink.formats.writers.base import Batch, TableWriter
+from nosolink.search import Link
+
+ROW_LIMIT = 1_048_576  # Excel's
+CELL_LIMIT = 32_767
+_CUT = f"a cell was cut to Excel's limit of {CELL_LIMIT:,} characters"
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class XlsxWriter(TableWriter):
+    def start(self) -> None:
+        self._book = Workbook(write_only=True)
+        self._sheet = self._book.create_sheet(self.mentions.table.sheet or "Links")
+        self._sheet.freeze_panes = "A2"
+        self._sheet.append(list(map(self._cell, self.mentions.table.header + self.added_columns)))
+        self._count = 1
+
+    def render(self, link: Link, fault: str) -> list[Any]:
+        return self.added_cells(link, fault)
+
+    def write(self, batch: Batch) -> None:
+        self._count += len(batch.rows)
+        if self._count > ROW_LIMIT:
+            raise NosolinkError(f"an Excel sheet ends at {ROW_LIMIT:,} rows; write CSV or Parquet")
+        for row, (*added, fault) in zip(batch.rows, batch.results, strict=True):
+            if self.mentions.format == "xlsx":
+                cells = [self._cell(value, format_) for value, format_ in row.original]
+                cells += [None] * (len(row.cells) - len(cells))
+            else:
+                cells = list(map(self._cell, row.cells))
+            if any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
+                fault = f"{fault}; {_CUT}" if fault else _CUT
+            self._sheet.append([*cells, *map(self._cell, [*added, fault])])
+
+    def _cell(self, value: Any, format_: str | None = None) -> Any:
+        if value is None or value == "":
+            return None
+        if is_text := not _is_native(value):
+            value = _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
+        styled = format_ not in (None, "General")
+        if not styled and not (is_text and value[0] in "=#"):
+            return value  # openpyxl guesses right, and a bare value is faster
+        cell = WriteOnlyCell(self._sheet, value)
+        if is_text:
+            cell.data_type = "s"
+        if styled:
+            cell.number_format = format_
+        return cell
+
+    def finish(self) -> None:
+        self._book.save(self.file)
+
+    def abandon(self) -> None:
+        with suppress(Exception):  # whatever stopped the writing is what the user needs to hear
+            self._sheet.close()
+
+
+def _is_native(value: Any) -> bool:
+    """Whether a workbook can hold a value. Its numbers have 15 digits, its times no zone."""
+    if isinstance(value, int):
+        return abs(value) < 10**15
+    if isinstance(value, float):
+        return isfinite(value)
+    return isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None)
