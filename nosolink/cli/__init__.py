@@ -12,10 +12,11 @@ from nosolink.cli.build import build
 from nosolink.cli.evaluate import evaluate
 from nosolink.cli.link import link
 from nosolink.cli.train import train
+from nosolink.cli.zero_shot import zero_shot
 from nosolink.errors import NosolinkError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (link, build, train, evaluate):
+for command in (link, build, train, evaluate, zero_shot):
     app.command()(command)
 
 

@@ -10,56 +10,151 @@ from typer import Argument, Option
 
 from nosolink.cli.options import DeviceOption, IndexOption
 from nosolink.data.corpora import read_corpus
+from nosolink.data.files import staged
+from nosolink.data.vocabularies import read_vocabulary
+from nosolink.errors import NosolinkError
+from nosolink.indexer import load_index
 from nosolink.search import Linker
 
 if TYPE_CHECKING:
+    from nosolink.eval import Evaluation
     from nosolink.eval.tables import Table
 
 log = logging.getLogger(__name__)
 
 FormatOption = Annotated[Literal["table", "json"], Option("--format", help="How to print.")]
+_OTHERS = "Scoring something other than an index"
 
 
 def evaluate(
-    test: Annotated[list[Path], Argument(metavar="CORPUS", help="Annotated test articles.")],
+    test: Annotated[list[Path], Argument(metavar="CORPUS...", help="Annotated test articles.")],
     index: IndexOption = None,
-    threshold: Annotated[float, Option(help="Abstain below this probability.")] = 0.0,
-    precision: Annotated[float, Option(help="Find the threshold for this precision.")] = 0.97,
+    threshold: Annotated[float, Option(min=0, max=1, help="Abstain below this probability.")] = 0,
+    precision: Annotated[
+        float, Option(min=0, max=1, help="Find the threshold that gives this precision.")
+    ] = 0.97,
+    removal: Annotated[
+        bool, Option("--removal", help="Also count refusals with the gold concepts removed.")
+    ] = False,
     format_: FormatOption = "table",
+    mentions: Annotated[
+        Path | None, Option(help="Write one row a mention here: .csv, .tsv or .jsonl.")
+    ] = None,
+    report: Annotated[Path | None, Option(help="Write an .html page here.")] = None,
     device: DeviceOption = "auto",
+    system: Annotated[
+        str | None, Option(help="A published system or baseline.", rich_help_panel=_OTHERS)
+    ] = None,
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="An option of the system.", rich_help_panel=_OTHERS),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(help="Another tool's annotated output.", rich_help_panel=_OTHERS)
+    ] = None,
+    vocabulary: Annotated[
+        str | None,
+        Option(help="What it links to.", show_default="builtin", rich_help_panel=_OTHERS),
+    ] = None,
+    corpus: Annotated[
+        list[Path] | None, Option(help="What it learns from.", rich_help_panel=_OTHERS)
+    ] = None,
 ) -> None:
-    """Score an index against annotated articles."""
+    """Score an index, a published system or another tool's output against annotated articles."""
     from nosolink import eval as scoring
+    from nosolink.eval.systems import make_system
+
+    if system and (index or predictions):
+        raise NosolinkError("--system goes with neither --index nor --predictions")
+    if index and vocabulary:
+        raise NosolinkError("give either --index or --vocabulary")
+    if (vocabulary or corpus) and not (system or predictions):
+        raise NosolinkError(
+            "--vocabulary and --corpus go with --system or --predictions; "
+            "to score nosolink with them, build an index and give --index"
+        )
+    if option and not system:
+        raise NosolinkError("--option goes with --system")
+    if (removal and (system or predictions)) or (threshold and predictions):
+        raise NosolinkError(
+            "--removal needs an index"
+            if removal
+            else "predictions have no confidence for --threshold"
+        )
+    inputs = [*test, *(corpus or []), *map(Path, filter(None, [predictions, vocabulary]))]
+    _check_output(mentions, (".csv", ".tsv", ".jsonl"), inputs)
+    _check_output(report, (".html", ".htm"), inputs)
+
+    documents, learned = read_corpus(*test), read_corpus(*corpus or [])
+    if system or predictions:
+        known = load_index(index).vocabulary if index else read_vocabulary(vocabulary or "builtin")
+        background = scoring.Background.of(known, learned) if system or corpus else None
+    if predictions:
+        predicted = read_corpus(predictions)
+        result = scoring.evaluate_predictions(predicted, documents, known, background=background)
+    elif system:
+        made = make_system(system, known, learned, _pairs(option or []))
+        result = scoring.evaluate(
+            made, documents, known, background=background, threshold=threshold, precision=precision
+        )
+    else:
+        linker = Linker.load(index, device=device)
+        result = scoring.evaluate(
+            linker, documents, threshold=threshold, precision=precision, removal=removal
+        )
+    scored = system or (predictions or index or Path("nosolink")).resolve().name
+    _write(
+        result, f"{scored} on {', '.join(path.name for path in test)}", format_, mentions, report
+    )
+
+
+def _pairs(options: list[str]) -> dict[str, str]:
+    for option in options:
+        if "=" not in option:
+            raise NosolinkError(f"--option takes KEY=VALUE, not {option!r}")
+    return {key.strip(): value.strip() for key, value in (o.split("=", 1) for o in options)}
+
+
+def _check_output(path: Path | None, suffixes: tuple[str, ...], inputs: list[Path]) -> None:
+    if path is None:
+        return
+    if path.suffix.lower() not in suffixes:
+        raise NosolinkError(f"{path}: the name must end in {' or '.join(suffixes)}")
+    if path.resolve() in map(Path.resolve, inputs):
+        raise NosolinkError(f"{path} is an input; choose another output")
+
+
+def _write(
+    result: "Evaluation", title: str, format_: str, mentions: Path | None, report: Path | None
+) -> None:
+    from nosolink.eval.report import render_report
+    from nosolink.eval.rows import write_rows
     from nosolink.eval.tables import summary, tables
 
-    documents = read_corpus(*test)
-    linker = Linker.load(index, device=device)
-    evaluation = scoring.evaluate(linker, documents, threshold=threshold, precision=precision)
     if format_ == "json":
-        print(json.dumps(evaluation.to_dict(), indent=2))
+        print(json.dumps(result.to_dict(), indent=2))
     else:
-        print_tables(summary(evaluation), tables(evaluation))
-    for warning in evaluation.warnings:
+        print_tables(summary(result), tables(result))
+    for warning in result.warnings:
         log.warning(f"Warning: {warning}")
+    if mentions:
+        write_rows(result, mentions)
+    if report:
+        with staged(report) as scratch:
+            scratch.write_text(render_report(result, title), encoding="utf-8")
 
 
 def print_tables(heading: str, tables: Iterable["Table"]) -> None:
     from rich import box
     from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Table
 
     console = Console(highlight=False, markup=False)
-    console.print(heading)
+    console.print(heading, soft_wrap=True)
     for table in tables:
-        figures = (Column(title, justify="right", overflow="fold") for title in table.header[1:])
-        drawn = Table(
-            table.header[0],
-            *figures,
-            box=box.SIMPLE_HEAD,
-            show_edge=False,
-            pad_edge=False,
-            collapse_padding=True,
-        )
+        drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+        for column, title in enumerate(table.header):
+            drawn.add_column(title, justify="right" if column else "left", overflow="fold")
         for row in table.rows:
             drawn.add_row(*row)
         console.print("", drawn)

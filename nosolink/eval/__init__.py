@@ -2,5 +2,7 @@
 
 from nosolink.eval.evaluation import Evaluation, System, evaluate
 from nosolink.eval.outcomes import Outcome
+from nosolink.eval.predictions import evaluate_predictions
+from nosolink.eval.subsets import Background
 
-__all__ = ["Evaluation", "Outcome", "System", "evaluate"]
+__all__ = ["Background", "Evaluation", "Outcome", "System", "evaluate", "evaluate_predictions"]

@@ -11,7 +11,8 @@ from nosolink.errors import NosolinkError
 from nosolink.eval.abstaining import Abstaining, Refusals
 from nosolink.eval.metrics import RANKS, Scores, document_rates, mention_scores
 from nosolink.eval.outcomes import Outcome, aligned
-from nosolink.eval.subsets import SUBSETS, Background, tag_mentions
+from nosolink.eval.removal import without_concepts
+from nosolink.eval.subsets import BY_FORM, SUBSETS, Background, tag_mentions
 from nosolink.search import Link, Linker
 
 PRECISION = 0.97
@@ -24,7 +25,7 @@ class System(Protocol):
     """
 
     def link_documents(
-        self, documents: Iterable[Document], *, top_k: int, threshold: float | None
+        self, documents: Sequence[Document], *, top_k: int, threshold: float | None
     ) -> list[list[Link]]: ...
 
 
@@ -94,11 +95,13 @@ def evaluate(
     background: Background | None = None,
     threshold: float = 0.0,
     precision: float = PRECISION,
+    removal: bool = False,
 ) -> Evaluation:
     """Link the documents' disease mentions, with their ids hidden, and score the links.
 
     `vocabulary` resolves alternate ids, and `background` tells seen from unseen. A `Linker` brings
-    both. The threshold that gives `precision` is among the abstaining figures.
+    both. The threshold that gives `precision` is among the abstaining figures. `removal`
+    adds to them the share of mentions that a `Linker` refuses once their concepts are removed.
     """
     if not (0 <= threshold <= 1 and 0 <= precision <= 1):
         raise NosolinkError("threshold and precision are fractions from 0 to 1")
@@ -109,7 +112,9 @@ def evaluate(
         raise NosolinkError("a system other than a Linker needs a vocabulary to be scored with")
     links = system.link_documents(list(map(blinded, documents)), top_k=max(RANKS), threshold=0.0)
     scored = score(documents, links, vocabulary, background, threshold=threshold)
-    refusals = {"non_diseases": count_refusals(system, _non_diseases(documents))}
+    refusals = {"non_diseases": _refusals(system, _non_diseases(documents))}
+    if removal:
+        refusals["removed_concepts"] = _refusals_after_removal(system, documents)
     return replace(scored, abstaining=Abstaining.of(scored.outcomes, precision, refusals))
 
 
@@ -124,9 +129,9 @@ def score(
 ) -> Evaluation:
     """Score links that are already made, one a disease mention.
 
-    `elsewhere` holds, by article id, what was predicted outside the gold spans.
+    `elsewhere` holds, by article id, what was predicted outside the gold spans. With no
+    `background`, only the subsets that do not depend on one are given.
     """
-    background = background or Background.of(vocabulary)
     tags = tag_mentions(documents, vocabulary, background)
     outcomes, concept_sets = [], []
     for article, (document, found) in enumerate(zip(documents, links, strict=True)):
@@ -142,15 +147,21 @@ def score(
     if not outcomes:
         raise NosolinkError("the corpus holds no disease annotation with an id")
     rates = {**mention_scores(outcomes).rates, **document_rates(concept_sets)}
+    subsets = SUBSETS if background else BY_FORM
+    learned = background.provenance.articles if background else frozenset()
     return Evaluation(
         documents,
         vocabulary,
         threshold,
         outcomes,
         Scores(len(outcomes), rates),
-        {name: mention_scores([o for o in outcomes if name in o.subsets]) for name in SUBSETS},
-        sum(fingerprint(d.text) in background.provenance.articles for d in documents),
+        {name: mention_scores([o for o in outcomes if name in o.subsets]) for name in subsets},
+        sum(fingerprint(d.text) in learned for d in documents),
     )
+
+
+def gold_ids(documents: Iterable[Document]) -> set[str]:
+    return {id_ for document in documents for mention in document.mentions for id_ in mention.ids}
 
 
 def blinded(document: Document) -> Document:
@@ -159,14 +170,27 @@ def blinded(document: Document) -> Document:
     return Document(document.id, document.text, tuple(spans))
 
 
-def count_refusals(system: System, documents: Sequence[Document]) -> Refusals:
+def alone(text: str, *ids: str) -> Document:
+    """A mention with no article around it."""
+    return Document(text, text, (Annotation(0, len(text), text, ids=ids),))
+
+
+def _refusals(system: System, documents: Sequence[Document]) -> Refusals:
     """How many of the documents' mentions a system leaves unanswered at its default threshold."""
     found = system.link_documents(documents, top_k=1, threshold=None) if documents else []
     links = [link for links in found for link in links]
     return Refusals(len(links), sum(not link.ids for link in links))
 
 
+def _refusals_after_removal(system: System, documents: Sequence[Document]) -> Refusals:
+    if not isinstance(system, Linker):
+        raise NosolinkError("concepts can only be removed from an index")
+    labelled = [replace(d, annotations=tuple(m for m in d.mentions if m.ids)) for d in documents]
+    linker = Linker(without_concepts(system.index, gold_ids(documents)))
+    return _refusals(linker, list(map(blinded, labelled)))
+
+
 def _non_diseases(documents: Iterable[Document]) -> list[Document]:
     """Each distinct annotation of another type, alone, as if someone had taken it for a disease."""
     texts = {a.text.lower(): a.text for d in documents for a in d.annotations if not a.is_disease}
-    return [Document(key, text, (Annotation(0, len(text), text),)) for key, text in texts.items()]
+    return list(map(alone, texts.values()))

@@ -12,7 +12,8 @@ from nosolink.data.provenance import Provenance, fingerprint
 from nosolink.data.text import is_short_form, normalize
 from nosolink.indexer import Index
 
-SUBSETS = ("novel", "refined", "seen", "unseen", "abbreviations", "composites")
+BY_FORM = ("abbreviations", "composites")
+SUBSETS = ("novel", "refined", "seen", "unseen", *BY_FORM)
 
 
 @dataclass(frozen=True)
@@ -45,28 +46,30 @@ class Background:
 
 
 def tag_mentions(
-    documents: Iterable[Document], vocabulary: Vocabulary, background: Background
+    documents: Iterable[Document], vocabulary: Vocabulary, background: Background | None
 ) -> Iterator[frozenset[str]]:
     """The subsets of each mention that has a gold id, in order."""
-    learned = background.provenance
 
     def concepts(ids: Iterable[str]) -> set[str]:
         return {concept.id if (concept := vocabulary.get(id_)) else id_ for id_ in ids}
 
-    mentioned, met = concepts(learned.mentioned), set(background.corpus_mentions)
+    mentioned = concepts(background.provenance.mentioned if background else ())
+    met = set(background.corpus_mentions if background else ())
 
     def tags(mention: Annotation, expanded: str) -> Iterator[str]:
         mark, gold = fingerprint(mention.text), concepts(mention.ids)
-        if mark not in learned.mentions and normalize(expanded) not in background.keys:
+        if expanded != mention.text or is_short_form(mention.text):
+            yield "abbreviations"
+        if len(gold) > 1:
+            yield "composites"
+        if background is None:
+            return
+        if not (mark in background.provenance.mentions or normalize(expanded) in background.keys):
             yield "novel"
         if mark not in met:
             met.add(mark)
             yield "refined"
         yield "seen" if gold & mentioned else "unseen"
-        if expanded != mention.text or is_short_form(mention.text):
-            yield "abbreviations"
-        if len(gold) > 1:
-            yield "composites"
 
     for document in documents:
         expand = Abbreviations(document.text).expand

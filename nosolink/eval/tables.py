@@ -63,7 +63,7 @@ def tables(evaluation: Evaluation) -> list[Table]:
     ]
     subsets = {SUBSET_LABELS[name]: scores for name, scores in evaluation.subsets.items()}
     found = [Table(["Metric", "%", "95% interval"], overall), breakdown("Subset", subsets)]
-    return [*found, _abstaining(evaluation.abstaining)] if evaluation.abstaining else found
+    return [*found, abstaining_table(evaluation.abstaining)] if evaluation.abstaining else found
 
 
 def breakdown(title: str, groups: Mapping[str, Scores]) -> Table:
@@ -78,7 +78,7 @@ def breakdown(title: str, groups: Mapping[str, Scores]) -> Table:
     return Table([title, "Mentions", "Exact set", "95% interval", *(f"@{k}" for k in RANKS)], rows)
 
 
-def _abstaining(abstaining: Abstaining) -> Table:
+def abstaining_table(abstaining: Abstaining) -> Table:
     wanted, point = f"{100 * abstaining.wanted_precision:g}% precision", abstaining.for_precision
     rows = [
         ["Calibration error", f"{abstaining.calibration_error:.3f}"],
