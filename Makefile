@@ -16,10 +16,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 # faiss-gpu and faiss-cpu install the same module, so one has to go before the other comes.
+# The download comes first, so that a platform without the wheel keeps the FAISS that it has.
 gpu: $(VENV)/.base
-	$(BIN)/pip download --dest $(VENV)/wheels faiss-gpu
-	$(BIN)/pip uninstall --yes faiss-cpu faiss-gpu
-	$(BIN)/pip install --no-index --find-links $(VENV)/wheels faiss-gpu
+	$(BIN)/pip download --quiet --only-binary :all: --dest $(VENV)/wheels "faiss-gpu>=1.15"
+	$(BIN)/pip uninstall --quiet --yes faiss-cpu faiss-gpu
+	$(BIN)/pip install --quiet --no-index --find-links $(VENV)/wheels faiss-gpu
 	rm -r $(VENV)/wheels
 	$(BIN)/python -c "import faiss; print('FAISS sees', faiss.get_num_gpus(), 'GPU(s)')"
 

@@ -17,8 +17,9 @@ def articles(data: Path) -> list[Document]:
 
 
 def distinct(documents: Iterable[Document], *, diseases: bool = True) -> list[str]:
-    """The distinct disease strings, or those of the other types, in a fixed random order."""
-    texts = sorted({a.text for d in documents for a in d.annotations if a.is_disease == diseases})
+    """The distinct disease strings with a concept, or the others, in a fixed random order."""
+    labelled = (a for document in documents for a in document.annotations if a.ids)
+    texts = sorted({a.text for a in labelled if a.is_disease == diseases})
     random.Random(0).shuffle(texts)
     return texts
 

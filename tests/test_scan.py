@@ -1,0 +1,266 @@
+"""One contract for every scan that this machine can run, and how a scan is chosen."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from types import SimpleNamespace
+
+import faiss
+import numpy as np
+import pytest
+
+import nosolink
+from nosolink import Linker, NosolinkError
+from nosolink.arrays import unit
+from nosolink.data.corpora import labelled_mentions, read_corpus
+from nosolink.data.vocabularies import read_vocabulary
+from nosolink.indexer import build_index
+from nosolink.indexer import scan as scans
+
+FAISS_GPU = faiss.get_num_gpus() > 0
+TORCH_GPU = scans.torch_has_gpu()
+
+
+class StandIn:
+    """A CPU index in the place of FAISS's GPU one, with the limits that FAISS documents.
+
+    It tests our side of the calls, and says nothing about a card.
+    """
+
+    def __init__(self, flat, options):
+        assert isinstance(flat, faiss.IndexFlat)
+        self.kind = np.float16 if options.useFloat16 else np.float32
+        self.flat, self.busy = faiss.IndexFlatIP(flat.d), threading.Lock()
+        self.flat.add(flat.reconstruct_n().astype(self.kind))
+
+    def search(self, queries, k):
+        assert k <= 2048
+        assert self.busy.acquire(blocking=False), "two threads are in the GPU index"
+        time.sleep(0.0001)
+        found = self.flat.search(queries.astype(self.kind), k)
+        self.busy.release()
+        return found
+
+
+def plug_in(patch, copy=StandIn):
+    patch.setattr(faiss, "get_num_gpus", lambda: 1)
+    patch.setattr(faiss, "GpuMultipleClonerOptions", SimpleNamespace, raising=False)
+    patch.setattr(faiss, "index_cpu_to_all_gpus", copy)
+
+
+def stand_in_scan(store, *, float16):
+    with pytest.MonkeyPatch.context() as patch:
+        plug_in(patch)
+        return scans.open_scan(store, "cuda", float16=float16)
+
+
+def both_precisions(name, opener, usable, needs):
+    skip = pytest.mark.skipif(not usable, reason=f"needs {needs}")
+    return [
+        pytest.param((partial(opener, float16=half), error), id=f"{name}-{bits}", marks=skip)
+        for half, error, bits in [(False, 1e-5, 32), (True, 2e-3, 16)]
+    ]
+
+
+# Each scan, and how far its scores may be from the true ones. The codes promise the best row alone.
+SCANS = [
+    pytest.param((partial(scans.cpu_scan, exact=False), None), id="codes"),
+    pytest.param((partial(scans.cpu_scan, exact=True), 1e-5), id="exact"),
+    *both_precisions(
+        "torch-cpu", partial(scans.torch_scan, device="cpu"), find_spec("torch"), "torch"
+    ),
+    *both_precisions(
+        "torch-gpu", partial(scans.torch_scan, device="cuda"), TORCH_GPU, "CUDA torch"
+    ),
+    *both_precisions("faiss-gpu", scans.faiss_gpu_scan, FAISS_GPU, "faiss-gpu and a card"),
+    *both_precisions("stand-in", stand_in_scan, True, "nothing"),
+]
+
+
+def near(vectors, rows, seed):
+    noise = np.random.default_rng(seed).standard_normal((len(rows), vectors.shape[1]), np.float32)
+    return unit(vectors[rows] + 0.4 * unit(noise))
+
+
+@pytest.fixture(scope="module", params=[7, 5003])
+def stored(request, tmp_path_factory):
+    """Vectors, and their store mapped from a file, as an index folder's is."""
+    vectors = unit(np.random.default_rng(0).standard_normal((request.param, 64), np.float32))
+    path = str(tmp_path_factory.mktemp("scan") / "vectors.faiss")
+    faiss.write_index(scans.store_vectors(vectors), path)
+    return vectors, faiss.read_index(path, faiss.IO_FLAG_MMAP_IFC)
+
+
+@pytest.fixture(scope="module", params=SCANS)
+def case(request, stored):
+    (opener, error), (vectors, store) = request.param, stored
+    targets = np.linspace(0, len(vectors) - 1, 50).astype(int)
+    queries = near(vectors, targets, seed=1)
+    return SimpleNamespace(
+        scan=opener(store),
+        error=error,
+        vectors=vectors,
+        targets=targets,
+        queries=queries,
+        k=min(40, len(vectors)),
+    )
+
+
+def test_a_scan_finds_the_nearest_rows(case):
+    rows = case.scan(case.queries, case.k)
+    assert (rows == case.targets[:, None]).any(axis=1).all()
+    if case.error:
+        scores = case.queries @ case.vectors.T
+        found = np.sort(np.take_along_axis(scores, rows, axis=1))
+        assert found == pytest.approx(np.sort(scores)[:, -case.k :], abs=case.error)
+
+
+@pytest.mark.parametrize("k", [1, 33, scans.GPU_DEPTH])
+def test_a_scan_gives_k_distinct_rows_even_for_a_zero_query(case, k):
+    k = min(k, len(case.vectors))
+    queries = np.vstack([case.queries[:2], -case.queries[:1], 0 * case.queries[:1]])
+    rows = case.scan(queries, k)
+    assert (rows.shape, rows.dtype) == ((4, k), np.int64)
+    assert all(len(set(row) & set(range(len(case.vectors)))) == k for row in rows.tolist())
+
+
+def test_a_scan_takes_an_empty_batch(case):
+    assert case.scan(case.queries[:0], 3).shape == (0, 3)
+
+
+def test_rows_depend_on_neither_the_batch_nor_other_threads(case):
+    together = case.scan(np.tile(case.queries, (10, 1)), case.k)[-len(case.queries) :]
+    with ThreadPoolExecutor(4) as pool:
+        alone = np.vstack(list(pool.map(lambda q: case.scan(q[None], case.k), case.queries)))
+    if case.error:  # a matrix product may round near ties either way
+        scores = case.queries @ case.vectors.T
+        together, alone = (np.take_along_axis(scores, rows, axis=1) for rows in (together, alone))
+    assert np.sort(alone) == pytest.approx(np.sort(together), abs=2 * (case.error or 0))
+
+
+def test_the_torch_scan_joins_its_blocks(stored, monkeypatch):
+    pytest.importorskip("torch")
+    vectors, store = stored
+    monkeypatch.setattr(scans, "_TORCH_SCORES", 3 * len(vectors))
+    rows = scans.torch_scan(store, "cpu", float16=False)(vectors[:7], 1)
+    assert rows.ravel().tolist() == list(range(7))
+
+
+def test_rescoring_is_exact(stored):
+    vectors, store = stored
+    rows = np.array([[6, 0], [2, 2]])
+    expected = np.take_along_axis(vectors[:2] @ vectors.T, rows, axis=1)
+    scores = scans.rescore(scans.exact_part(store), vectors[:2], rows)
+    assert scores == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_scan_leaves_the_callers_thread_count_alone(stored):
+    vectors, store = stored
+
+    def count_after_a_scan():
+        faiss.omp_set_num_threads(3)
+        scans.cpu_scan(store, exact=False)(vectors[:1], 1)
+        return faiss.omp_get_max_threads()
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(count_after_a_scan).result() == 3
+
+
+FORK = """
+import multiprocessing, numpy
+from nosolink.indexer.scan import cpu_scan, store_vectors
+
+vectors = numpy.random.default_rng(0).random((5000, 16), numpy.float32)
+scan = cpu_scan(store_vectors(vectors), exact=False)
+scan(vectors, 5)
+child = multiprocessing.get_context("fork").Process(target=scan, args=(vectors, 5))
+child.start()
+child.join(30)
+print(child.exitcode)
+child.kill()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_a_forked_worker_can_scan_after_its_parent_used_threads():
+    environment = os.environ | {"OMP_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", FORK], env=environment).strip() == b"0"
+
+
+@pytest.mark.skipif(FAISS_GPU or TORCH_GPU, reason="this machine has a GPU")
+def test_without_a_gpu_auto_uses_the_cpu_and_cuda_says_what_to_install(tiny_folder, run):
+    assert Linker.load(tiny_folder, device="auto").link("pnuemonia").ids == ["MESH:D011014"]
+    done = run("link", "pneumonia", "--index", tiny_folder, "--device", "cuda")
+    assert done.returncode and not done.stdout
+    assert "make gpu" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_an_unknown_device_is_refused(tiny):
+    with pytest.raises(NosolinkError, match="unknown device 'gpu'"):
+        Linker(tiny.index, device="gpu")
+
+
+def test_a_gpu_gives_the_links_of_the_exact_cpu_scan(builtin, monkeypatch):
+    texts = ["scarred kidneys", "breast and ovarian cancers", "blood pressure too high", "ALS"]
+    if not (FAISS_GPU or TORCH_GPU):
+        plug_in(monkeypatch)
+    expected = Linker(builtin.index, device="cpu", exact=True).link_many(texts, top_k=3)
+    assert Linker(builtin.index, device="cuda").link_many(texts, top_k=3) == expected
+
+
+def test_a_full_card_is_passed_over_by_auto_and_reported_by_cuda(stored, monkeypatch):
+    def full(*_):
+        raise RuntimeError("alloc fail\nout of memory")
+
+    vectors, store = stored
+    plug_in(monkeypatch, full)
+    assert 0 in scans.open_scan(store, "auto")(vectors[:1], 5)
+    with pytest.raises(NosolinkError, match="could not take the index: alloc fail out of memory"):
+        scans.open_scan(store, "cuda")
+
+
+@pytest.mark.skipif("GPU" not in faiss.get_compile_options(), reason="needs faiss-gpu")
+def test_the_gpu_wheel_has_every_name_that_we_call():
+    code = "".join(path.read_text("utf-8") for path in Path(nosolink.__file__).parent.rglob("*.py"))
+    names = set(re.findall(r"\bfaiss\.(\w+)", code))
+    assert "index_cpu_to_all_gpus" in names
+    assert names <= set(dir(faiss))
+    options = faiss.GpuMultipleClonerOptions()
+    assert (options.useFloat16, options.shard) == (False, False)
+
+
+def test_the_codes_keep_the_exact_scans_top_concept(data):
+    index = build_index(read_vocabulary(data / "medic/medic_06Jul2012.txt"))
+    corpora = [
+        data / "ncbi/NCBIdevelopset_corpus.txt",
+        data / "bc5cdr/CDR_DevelopmentSet.PubTator.txt",
+    ]
+    texts = [text for text, _ in labelled_mentions(read_corpus(*corpora))]
+    quick, exact = (
+        Linker(index, device="cpu", exact=exact).search(texts, top_k=1) for exact in (False, True)
+    )
+    assert np.mean([a[0].id == b[0].id for a, b in zip(quick, exact, strict=True)]) >= 0.999
+
+
+def test_the_gpu_benchmark_runs_to_its_end_on_stand_ins(tiny, monkeypatch):
+    pytest.importorskip("torch")
+    from benchmarks import scans as benchmark
+
+    plug_in(monkeypatch)
+    for name, value in {
+        "GPU_QUERIES": 64,
+        "card": lambda: "no card",
+        "torch_has_gpu": lambda: True,
+        "torch_scan": lambda store, _, **options: scans.torch_scan(store, "cpu", **options),
+        "matrix_rate": partial(benchmark.matrix_rate, device="cpu", size=32),
+    }.items():
+        monkeypatch.setattr(benchmark, name, value)
+    markdown = benchmark.on_gpu(tiny.index, tiny.index.encoder.encode_keys(["lung", "tumor"]))
+    assert markdown.count("| 100.00% |") == 4
