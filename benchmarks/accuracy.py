@@ -25,16 +25,16 @@ from nosolink.indexer.builtin import cache_folder
 PAGE = "docs/accuracy.md"
 # NCBI, then BC5CDR. docs/accuracy.md gives the sources.
 PUBLISHED = [
-    ["Chang's CNN", "exact set, another MEDIC release", "78.5", "–"],
-    ["Li et al.'s CNN", "exact set, another MEDIC release", "86.1", "–"],
-    ["NormCo", "exact set, another MEDIC release", "87.8", "–"],
+    ["Chang's CNN", "exact set, another MEDIC release", "78.5", "-"],
+    ["Li et al.'s CNN", "exact set, another MEDIC release", "86.1", "-"],
+    ["NormCo", "exact set, another MEDIC release", "87.8", "-"],
     ["BELHD", "BELB strict, another MEDIC release", "87.6", "89.2"],
     ["Nguyen et al.", "document F1", "72.55", "85.57"],
 ]
 PUBLISHED_BIOSYN = [
     ["BioSyn", "91.1 / 93.9", "93.2 / 96.0"],
     ["BioSyn on SapBERT", "92.4 / 95.8", "93.5 / 96.4"],
-    ["Best found in print", "93.5 (KEBLM) / –", "93.8 (SapBERT) / –"],
+    ["Best found in print", "93.5 (KEBLM) / -", "93.8 (SapBERT) / -"],
 ]
 
 
@@ -132,7 +132,7 @@ def standard(study: Study) -> None:
         if e.abstaining
     ]
     labels = dict.fromkeys(label for column in sorted(columns, key=len)[::-1] for label in column)
-    rows = [[label, *(column.get(label, "–") for column in columns)] for label in labels]
+    rows = [[label, *(column.get(label, "-") for column in columns)] for label in labels]
     header = ["", *study.names, *(f"{name}, built-in" for name in study.names)]
     publish(PAGE, "abstaining", table(header, rows))
 

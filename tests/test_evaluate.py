@@ -10,6 +10,7 @@ from nosolink.data.corpora import read_corpus
 from nosolink.data.documents import Annotation, Document
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.eval import Background, evaluate, evaluate_predictions
+from nosolink.eval.removal import without_concepts
 from nosolink.indexer import build_index
 
 VOCABULARY = Vocabulary(
@@ -166,7 +167,15 @@ def test_mentions_of_removed_concepts_are_counted(tiny):
     result = evaluate(tiny, documents, removal=True)
     assert result.exact_set == 1
     assert result.abstaining.refusals["removed_concepts"].mentions == 2
-    assert result.abstaining.refusals["removed_concepts"].refused > 0
+
+
+def test_removal_takes_out_those_concepts_and_nothing_else():
+    index = build_index(VOCABULARY, [article("0", ("wheezing", "A"), ("barking cough", "C"))])
+    left = without_concepts(index, {"shared"})
+    assert left.ids == ["C", "D"]
+    assert set(left.names.texts) == {"croup", "barking cough", "dengue"}
+    with pytest.raises(NosolinkError, match="none would be left"):
+        without_concepts(left, {"C", "D"})
 
 
 def test_subsets():

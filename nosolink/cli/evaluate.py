@@ -24,10 +24,14 @@ log = logging.getLogger(__name__)
 
 FormatOption = Annotated[Literal["table", "json"], Option("--format", help="How to print.")]
 _OTHERS = "Scoring something other than an index"
+_BUILD_FIRST = (
+    "--vocabulary and --corpus go with --system or --predictions; "
+    "to score nosolink with them, build an index and give --index"
+)
 
 
 def evaluate(
-    test: Annotated[list[Path], Argument(metavar="CORPUS...", help="Annotated test articles.")],
+    test: Annotated[list[Path], Argument(metavar="CORPUS", help="Annotated test articles.")],
     index: IndexOption = None,
     threshold: Annotated[float, Option(min=0, max=1, help="Abstain below this probability.")] = 0,
     precision: Annotated[
@@ -64,29 +68,23 @@ def evaluate(
     from nosolink import eval as scoring
     from nosolink.eval.systems import make_system
 
-    if system and (index or predictions):
-        raise NosolinkError("--system goes with neither --index nor --predictions")
-    if index and vocabulary:
-        raise NosolinkError("give either --index or --vocabulary")
-    if (vocabulary or corpus) and not (system or predictions):
-        raise NosolinkError(
-            "--vocabulary and --corpus go with --system or --predictions; "
-            "to score nosolink with them, build an index and give --index"
-        )
-    if option and not system:
-        raise NosolinkError("--option goes with --system")
-    if (removal and (system or predictions)) or (threshold and predictions):
-        raise NosolinkError(
-            "--removal needs an index"
-            if removal
-            else "predictions have no confidence for --threshold"
-        )
+    other = system or predictions
+    for clash, message in [
+        (system and (index or predictions), "--system goes with neither --index nor --predictions"),
+        (index and vocabulary, "give either --index or --vocabulary"),
+        ((vocabulary or corpus) and not other, _BUILD_FIRST),
+        (option and not system, "--option goes with --system"),
+        (removal and other, "--removal needs an index"),
+        (threshold and predictions, "predictions have no confidence for --threshold"),
+    ]:
+        if clash:
+            raise NosolinkError(message)
     inputs = [*test, *(corpus or []), *map(Path, filter(None, [predictions, vocabulary]))]
     _check_output(mentions, (".csv", ".tsv", ".jsonl"), inputs)
     _check_output(report, (".html", ".htm"), inputs)
 
     documents, learned = read_corpus(*test), read_corpus(*corpus or [])
-    if system or predictions:
+    if other:
         known = load_index(index).vocabulary if index else read_vocabulary(vocabulary or "builtin")
         background = scoring.Background.of(known, learned) if system or corpus else None
     if predictions:
@@ -103,9 +101,8 @@ def evaluate(
             linker, documents, threshold=threshold, precision=precision, removal=removal
         )
     scored = system or (predictions or index or Path("nosolink")).resolve().name
-    _write(
-        result, f"{scored} on {', '.join(path.name for path in test)}", format_, mentions, report
-    )
+    title = f"{scored} on {', '.join(path.name for path in test)}"
+    _write(result, title, format_, mentions, report)
 
 
 def _pairs(options: list[str]) -> dict[str, str]:

@@ -50,6 +50,10 @@ class Evaluation:
         return self.overall.rates["exact_set"].value
 
     @property
+    def answered(self) -> int:
+        return sum(outcome.answered for outcome in self.outcomes)
+
+    @property
     def unlabelled(self) -> int:
         """Mentions left out for having no gold id."""
         return sum(len(document.mentions) for document in self.documents) - len(self.outcomes)
@@ -77,7 +81,7 @@ class Evaluation:
             **self.overall.to_dict(),
             "articles": len(self.documents),
             "threshold": self.threshold,
-            "answered": sum(outcome.answered for outcome in self.outcomes),
+            "answered": self.answered,
             "unlabelled": self.unlabelled,
             "outside_vocabulary": self.outside_vocabulary,
             "articles_trained_on": self.trained_on,

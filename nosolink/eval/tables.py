@@ -38,17 +38,19 @@ class Table:
 
 
 def percent(value: float | None) -> str:
-    return "–" if value is None else f"{100 * value:.1f}"
+    return "-" if value is None else f"{100 * value:.1f}"
 
 
 def interval(rate: Rate) -> str:
-    return f"{percent(rate.low)}–{percent(rate.high)}"
+    return f"{percent(rate.low)}-{percent(rate.high)}"
 
 
 def summary(evaluation: Evaluation) -> str:
-    """What was scored, in a sentence or three."""
+    """What was scored, and what was not."""
     mentions, articles = len(evaluation.outcomes), len(evaluation.documents)
     text = f"Mentions: {mentions:,}. Articles: {articles:,}. Threshold: {evaluation.threshold:g}."
+    if unanswered := mentions - evaluation.answered:
+        text += f" Unanswered: {unanswered:,}."
     if evaluation.unlabelled:
         text += f" Left out for having no gold id: {evaluation.unlabelled:,}."
     if evaluation.outside_vocabulary:
@@ -70,7 +72,7 @@ def breakdown(title: str, groups: Mapping[str, Scores]) -> Table:
     """A row for each group of mentions."""
     rows = []
     for label, scores in groups.items():
-        cells = ["–"] * (2 + len(RANKS))
+        cells = ["-"] * (2 + len(RANKS))
         if exact := scores.rates.get("exact_set"):
             ranked = (percent(scores.rates[f"any_id_at_{k}"].value) for k in RANKS)
             cells = [percent(exact.value), interval(exact), *ranked]
