@@ -42,7 +42,8 @@ def percent(value: float | None) -> str:
 
 
 def interval(rate: Rate) -> str:
-    return f"{percent(rate.low)}-{percent(rate.high)}"
+    """Nothing if the articles all agree, or there is one: resampling then says nothing."""
+    return f"{percent(rate.low)}-{percent(rate.high)}" if rate.low < rate.high else "-"
 
 
 def summary(evaluation: Evaluation) -> str:
