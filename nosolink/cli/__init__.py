@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 from typing import Annotated
 
+import pyarrow as pa
 import typer
 
 from nosolink.cli.build import build
@@ -42,6 +43,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     # Exiting by an exception lets half-written files be cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to what an index frees
     try:
         app(prog_name="nosolink")
     except NosolinkError as error:

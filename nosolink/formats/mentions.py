@@ -120,7 +120,8 @@ def _table(source: Source, format_: str, reading: Reading) -> Mentions:
     delimiter = "\t" if reading.delimiter in ("tab", r"\t") else reading.delimiter
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
         raise NosolinkError(f"a delimiter is one character other than a quote, not {delimiter!r}")
-    table = tables.READERS[format_](source, Layout(wanted, delimiter, reading.sheet))
+    layout = Layout(wanted, delimiter, reading.sheet, guessed=not reading.column)
+    table = tables.READERS[format_](source, layout)
     context = table.column(reading.context_column) if reading.context_column else None
     found = {column for column in map(table.find, names) if column is not None}
     column, *rivals = sorted(found - {context} or found)

@@ -17,10 +17,10 @@ from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT
 
 log = logging.getLogger(__name__)
 
-_BATCH = 8_000_000  # characters
+_BATCH = 4_000_000  # characters
 _ROW = 500  # what a row weighs beside its characters, for each candidate
 _CELL = 50
-_REMEMBERED = 150_000  # results, of mentions that with their context are at most _SHORT
+_REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
 _WARNINGS = 10
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from nosolink.data.source import Source, UnclearError
-from nosolink.data.tables.table import HEAD, Layout, Row, Table, filled
+from nosolink.data.tables.table import HEAD, TITLE, Layout, Row, Table, extent, usual_width
 from nosolink.errors import NosolinkError
 
 _DELIMITERS = ",;\t|"
@@ -32,19 +32,20 @@ def _find_header(source: Source, head: list[str], layout: Layout) -> tuple[str, 
     for delimiter, rows in splits.items():
         if (i := layout.header(list(rows.values()))) is not None:
             headers[delimiter] = list(rows.items())[i]
+    widths = {delimiter: usual_width(rows.values()) for delimiter, rows in splits.items()}
+    widest = max(widths, key=widths.__getitem__)
     if not headers:
-        widest = max(splits.values(), key=lambda rows: sum(map(filled, rows.values())))
-        raise layout.missing(source, widest.values())
+        raise layout.missing(source, splits[widest].values())
     # Far below a header of one column, a mention with a comma can look like a wider header.
     first = min(skip for skip, _ in headers.values())
-    wide = {d: skip for d, (skip, cells) in headers.items() if cells[1:] and skip <= first + 3}
+    wide = [d for d, (skip, cells) in headers.items() if cells[1:] and skip <= first + TITLE]
     if not wide:
         return layout.delimiter or _UNDIVIDED, first
-    rivals = [delimiter for delimiter, skip in wide.items() if skip == min(wide.values())]
-    if len(rivals) > 1:
-        either = " or ".join(map(repr, rivals))
+    delimiter, *rivals = [d for d in wide if widths[d] > 1] or wide
+    if rivals:
+        either = " or ".join(map(repr, [delimiter, *rivals]))
         raise UnclearError(f"{source}: its columns could be split at {either}", "delimiter")
-    return rivals[0], wide[rivals[0]]
+    return delimiter, headers[delimiter][0]
 
 
 def _split(head: list[str], delimiter: str) -> dict[int, list[str]]:
@@ -86,7 +87,7 @@ def _rows(records: Iterator[tuple[int, list[str]]], width: int) -> Iterator[Row]
             continue
         if len(cells) == width:
             yield Row(number, cells)
-        elif filled(cells[width:]):
+        elif extent(cells[width:]):
             yield Row(number, cells[:width], f"more cells than columns; the rest: {cells[width:]}")
         else:
             yield Row(number, cells[:width] + [""] * (width - len(cells)))

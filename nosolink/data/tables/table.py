@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median_high
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -12,18 +13,22 @@ from nosolink.data.tables.cells import cell_text
 from nosolink.errors import NosolinkError
 
 HEAD = 100  # rows in which the header is looked for
-_TITLE = 3  # rows by which a title that repeats a column's name may come before the header
+TITLE = 3  # rows by which a title that repeats a column's name may come before the header
 
 Wanted = Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """What is known of a table beforehand: for each column that it must have, the likely names."""
+    """What is known of a table beforehand: for each column that it must have, the likely names.
+
+    Where those are `guessed`, a cell of data may well equal one, so a header needs more evidence.
+    """
 
     wanted: Sequence[Wanted]
     delimiter: str | None = None
     sheet: str | None = None
+    guessed: bool = False
 
     def fits(self, cells: Sequence[Any]) -> bool:
         keys = {_key(cell_text(cell)) for cell in cells}
@@ -31,19 +36,25 @@ class Layout:
 
     def header(self, head: Sequence[Sequence[Any]]) -> int | None:
         """Which of a table's first rows is its header."""
-        fitting = (i for i, cells in enumerate(head) if self.fits(cells))
-        first = next(fitting, None)
-        if first is None or filled(head[first]) > 1:
-            return first
-        return next((i for i in fitting if i <= first + _TITLE and filled(head[i]) > 1), first)
+        fitting = [i for i, cells in enumerate(head) if self.fits(cells)]
+        if not fitting:
+            return None
+        # A title may hold a column's name too, but is narrower than the table.
+        early, width = [i for i in fitting if i <= fitting[0] + TITLE], usual_width(head)
+        place = next((i for i in early if extent(head[i]) >= width), fitting[0])
+        if self.guessed and max(map(extent, head[:place]), default=0) >= max(width, 2):
+            return None
+        return place
 
-    def missing(self, source: Source, head: Iterable[Sequence[Any]]) -> UnclearError:
+    def missing(self, source: Source, head: Iterable[Sequence[Any]]) -> NosolinkError:
         """The complaint when no row fits. It shows the row that looks most like a header."""
-        cells = max(islice(head, 10), key=filled, default=())
-        lacking = [names for names in self.wanted if not Layout([names]).fits(cells)]
+        cells = max(islice(head, 10), key=extent, default=())
+        if not extent(cells):
+            return NosolinkError(f"{source}: is empty")
+        lacking = [names for names in self.wanted if not Layout([names]).fits(cells)] or self.wanted
         names = " and no column ".join(" or ".join(map(repr, names)) for names in lacking)
         found = shorten(", ".join(repr(cell_text(cell)[:40]) for cell in cells if cell), 300)
-        return UnclearError(f"{source}: no column {names}; it has {found or 'none'}", "column")
+        return UnclearError(f"{source}: no column {names}; it has {found}", "column")
 
 
 class Row(NamedTuple):
@@ -98,8 +109,13 @@ class Table:
                 yield row.number, cells
 
 
-def filled(cells: Sequence[Any]) -> int:
-    return sum(bool(cell_text(cell).strip()) for cell in cells)
+def extent(cells: Sequence[Any]) -> int:
+    """How many cells there are, up to the last that holds anything."""
+    return next((i for i in range(len(cells), 0, -1) if cell_text(cells[i - 1]).strip()), 0)
+
+
+def usual_width(rows: Iterable[Sequence[Any]]) -> int:
+    return median_high([width for width in map(extent, rows) if width] or [0])
 
 
 def _key(name: str) -> str:

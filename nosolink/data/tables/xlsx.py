@@ -9,7 +9,7 @@ from typing import Any
 
 from nosolink.data.source import Source, UnclearError
 from nosolink.data.tables.cells import cell_text
-from nosolink.data.tables.table import HEAD, Layout, Row, Table, filled
+from nosolink.data.tables.table import HEAD, Layout, Row, Table, extent
 from nosolink.errors import NosolinkError
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")  # how a workbook holds a control character
@@ -64,7 +64,7 @@ def _sheet_rows(source: Source, book: Any, title: str) -> Iterator[Row]:
                 values = list(map(_result, values, saved))
             while values and values[-1] is None:
                 values.pop()
-            if filled(values):
+            if extent(values):
                 pairs = [
                     (_unescaped(v), c.number_format) for v, c in zip(values, cells, strict=False)
                 ]

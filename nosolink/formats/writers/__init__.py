@@ -21,8 +21,8 @@ WRITERS = {
     "xlsx": "xlsx:XlsxWriter",
     "parquet": "parquet:ParquetWriter",
     "sssom": "sssom:SssomWriter",
-    "pubtator": "articles:ArticleWriter",
-    "bioc": "articles:ArticleWriter",
+    "pubtator": "records:RecordWriter",
+    "bioc": "records:RecordWriter",
 }
 BINARY = ("xlsx", "parquet")
 _DEFAULTS = {"arguments": "table", "text": "tsv", "folder": "tsv", "xlsx": "csv", "parquet": "csv"}

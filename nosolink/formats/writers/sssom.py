@@ -31,7 +31,7 @@ class SssomWriter(Writer):
         prefixes = sorted({"mention", *(_curie(id_).partition(":")[0] for id_ in self.ids)})
         lines = [
             "curie_map:",
-            *(f"  {json.dumps(prefix)}: {_expansion(prefix)}" for prefix in prefixes),
+            *(f"  {json.dumps(prefix)}: {json.dumps(_expansion(prefix))}" for prefix in prefixes),
             "license: https://w3id.org/sssom/license/unspecified",
             f"mapping_set_id: https://w3id.org/sssom/mappings/{uuid.uuid4()}",
             "mapping_tool: nosolink",

@@ -1,13 +1,16 @@
 """Results as an Excel workbook of one sheet, in which text is never a formula."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, time, timedelta
 from math import isfinite
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.writer.excel import ExcelWriter
 
 from nosolink.data.tables import cell_text
 from nosolink.errors import NosolinkError
@@ -43,7 +46,8 @@ class XlsxWriter(TableWriter):
                 cells = list(map(self._cell, row.cells))
             if any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
                 fault = f"{fault}; {_CUT}" if fault else _CUT
-            self._sheet.append([*cells, *map(self._cell, [*added, fault])])
+            with _as_os_error():
+                self._sheet.append([*cells, *map(self._cell, [*added, fault])])
 
     def _cell(self, value: Any, format_: str | None = None) -> Any:
         if value is None or value == "":
@@ -61,11 +65,24 @@ class XlsxWriter(TableWriter):
         return cell
 
     def finish(self) -> None:
-        self._book.save(self.file)
+        # `Workbook.save` would leave the archive open if the disk filled.
+        with _as_os_error(), ZipFile(self.file, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(self._book, archive).write_data()
 
     def abandon(self) -> None:
         with suppress(Exception):  # whatever stopped the writing is what the user needs to hear
             self._sheet.close()
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """openpyxl writes through lxml where it can, and lxml has its own error for a full disk."""
+    try:
+        yield
+    except Exception as error:
+        if type(error).__name__ == "SerialisationError":
+            raise OSError(f"no room in the temporary folder ({error})") from error
+        raise
 
 
 def _is_native(value: Any) -> bool:

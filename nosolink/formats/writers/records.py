@@ -6,7 +6,7 @@ from nosolink.formats.writers.base import Batch, Writer
 from nosolink.search import Link
 
 
-class ArticleWriter(Writer):
+class RecordWriter(Writer):
     _closing: str | None = None
 
     def render(self, link: Link, fault: str) -> list[str]:
