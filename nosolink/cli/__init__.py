@@ -12,12 +12,13 @@ import typer
 from nosolink.cli.build import build
 from nosolink.cli.evaluate import evaluate
 from nosolink.cli.link import link
+from nosolink.cli.serve import serve
 from nosolink.cli.train import train
 from nosolink.cli.zero_shot import zero_shot
 from nosolink.errors import NosolinkError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (link, build, train, evaluate, zero_shot):
+for command in (link, build, train, evaluate, zero_shot, serve):
     app.command()(command)
 
 

@@ -1,0 +1,59 @@
+"""`nosolink serve`."""
+
+import gc
+import logging
+import os
+import socket
+from ipaddress import ip_address
+from typing import Annotated
+
+from typer import Option
+
+from nosolink.cli.options import DeviceOption, IndexOption
+from nosolink.errors import NosolinkError, needs_extra
+from nosolink.search import Linker
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    index: IndexOption = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on; 0.0.0.0 is every network.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        Option(help="A further name to answer under, such as a proxy's. May be repeated."),
+    ] = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Serve a page and an HTTP API that link disease names."""
+    with needs_extra("server"):
+        import uvicorn
+
+        from nosolink.server.app import LOOPBACK, create_app
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        name, local = f"[{address}]" if ":" in address else address, ip_address(address).is_loopback
+        hosts = [*LOOPBACK, name, *(allow_host or [])] if local or allow_host else ["*"]
+        app = create_app(Linker.load(index, device=device), hosts=hosts)
+        gc.freeze()  # or each full collection would walk the index while requests wait
+        log.info(f"Serving on http://{name}:{port} (Ctrl+C stops it)")
+        if not local:
+            log.warning("Anyone who can reach that address can use it, with no password or TLS.")
+        config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except (socket.gaierror, UnicodeError) as error:
+        raise NosolinkError(f"--host {host!r} is not a known address") from error
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise NosolinkError(f"cannot listen on {host}, --port {port}: {cause}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

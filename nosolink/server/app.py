@@ -1,0 +1,115 @@
+"""The routes. Each parses, calls the Linker, and answers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, HTTPException
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import FileResponse, Response
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from nosolink import Linker
+from nosolink.server import schema
+from nosolink.server.failures import crashed, refuse
+from nosolink.server.slices import Mention, answer
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+_PAGE = Path(__file__).with_name("page")
+_POLICY = {"Content-Security-Policy": "default-src 'self'; form-action 'none'; base-uri 'none'"}
+_REFUSAL: dict[int | str, dict[str, Any]] = {"4XX": {"model": schema.Refusal}}
+
+
+def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
+    """The service as an ASGI application.
+
+    It answers only under the names in `hosts` ("*" is any), so that a web site cannot read a
+    private index by pointing its own name at this machine.
+    """
+    # Whatever is loaded on first use is loaded now, and not while requests wait.
+    linker.link("the first mention", top_k=2)
+    linker.concept("")
+
+    app = FastAPIOffline(
+        title="nosolink",
+        summary="Link disease names to MeSH and OMIM concepts.",
+        redoc_url=None,
+        responses=_REFUSAL,
+        max_body_size=schema.BODY_LIMIT,
+        telemetry={"tracing": False, "logs": False},  # they may record what a request held
+        exception_handlers={RequestValidationError: refuse},
+    )
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
+
+    @app.post("/link", response_model=list[schema.Link])
+    async def link(request: schema.LinkRequest) -> Response:
+        """For each mention, in order: one concept, several, or none."""
+
+        def rows(mentions: list[Mention]) -> Iterable[Any]:
+            links = linker.link_many(
+                [text for text, _ in mentions],
+                contexts=[context for _, context in mentions],
+                top_k=request.top_k,
+                threshold=request.threshold,
+                single=request.single,
+            )
+            return [found.to_dict() for found in links]
+
+        return await _respond(request, rows)
+
+    @app.post("/search", response_model=list[list[schema.Candidate]])
+    async def search(request: schema.SearchRequest) -> Response:
+        """For each mention, its nearest distinct concepts, with no decision made."""
+
+        def rows(mentions: list[Mention]) -> Iterable[Any]:
+            found = linker.search([text for text, _ in mentions], request.top_k)
+            return [[candidate.to_dict() for candidate in ranked] for ranked in found]
+
+        return await _respond(request, rows)
+
+    @app.get("/concepts/{id:path}")
+    async def concept(id: str) -> schema.Concept:
+        """A concept, by its primary id, an alternate id, or a cross-reference of it alone."""
+        if (found := linker.concept(id)) is None:
+            raise HTTPException(404, "id: no single concept has it")
+        parents = ((id_, linker.concept(id_)) for id_ in found.parents)
+        return schema.Concept(
+            id=found.id,
+            name=found.name,
+            names=list(found.names),
+            alt_ids=list(found.alt_ids),
+            xrefs=list(found.xrefs),
+            parents=[schema.Parent(id=id_, name=p.name if p else None) for id_, p in parents],
+        )
+
+    @app.get("/health")
+    async def health() -> schema.Health:
+        """Answers once the index is loaded, and says what it holds."""
+        index = linker.index
+        return schema.Health(
+            vocabulary=index.origin.vocabulary, concepts=len(index.ids), names=len(index.names.keys)
+        )
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(_PAGE / "index.html", headers=_POLICY)
+
+    app.mount("/page", StaticFiles(directory=_PAGE))
+    return app
+
+
+async def _respond(
+    request: schema.LinkRequest | schema.SearchRequest,
+    rows: Callable[[list[Mention]], Iterable[Any]],
+) -> Response:
+    if len(request.mentions) * request.top_k > schema.CANDIDATE_LIMIT:
+        limit = f"times the number of mentions may be at most {schema.CANDIDATE_LIMIT:,}"
+        raise HTTPException(422, f"top_k: {limit}")
+    mentions = [(m, None) if isinstance(m, str) else (m.text, m.context) for m in request.mentions]
+    try:
+        return Response(await answer(mentions, request.top_k, rows), media_type="application/json")
+    except Exception as error:
+        return crashed(error)

@@ -1,0 +1,96 @@
+"""What requests may hold, and what answers look like in the OpenAPI document."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+
+from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT, THRESHOLD
+
+BODY_LIMIT = 8 * 2**20  # bytes
+BATCH_LIMIT = 10_000  # mentions
+TOP_K_LIMIT = 100
+CANDIDATE_LIMIT = 100_000  # mentions times top_k, which bounds an answer's size
+
+Text = Annotated[str, Field(max_length=MENTION_LIMIT)]
+TopK = Annotated[int, Field(ge=1, le=TOP_K_LIMIT, description="Candidates for each mention.")]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Mention(_Request):
+    text: Text
+    context: Annotated[str, Field(max_length=CONTEXT_LIMIT)] | None = Field(
+        None, description="The text around the mention, which may define its short forms."
+    )
+
+
+# The tags are what an error's location calls the two forms. They are no fields.
+FORMS = ("as a string", "as an object")
+TextOrMention = Annotated[
+    Annotated[Text, Tag(FORMS[0])] | Annotated[Mention, Tag(FORMS[1])],
+    Discriminator(lambda value: FORMS[isinstance(value, dict)]),
+]
+
+
+class LinkRequest(_Request):
+    mentions: list[TextOrMention] = Field(
+        max_length=BATCH_LIMIT, fail_fast=True, examples=[["Wilson's disease", "pnuemonia"]]
+    )
+    top_k: TopK = 1
+    threshold: float | None = Field(
+        None, ge=0, le=1, description="Abstain below this probability.", examples=[THRESHOLD]
+    )
+    single: bool = Field(False, description="Never answer with several concepts.")
+
+
+class SearchRequest(_Request):
+    mentions: list[Text] = Field(max_length=BATCH_LIMIT, fail_fast=True, examples=[["eczema"]])
+    top_k: TopK = 10
+
+
+class Candidate(BaseModel):
+    id: str
+    name: str
+    matched: str = Field(description="The concept's name that came nearest.")
+    score: float = Field(description="That name's cosine similarity.")
+    xrefs: list[str] = Field(description="Alternate ids and cross-references.")
+
+
+class Part(Candidate):
+    text: str = Field(description="The words that gave this concept, short forms written out.")
+
+
+class Link(BaseModel):
+    text: str
+    ids: list[str] = Field(description="Empty when the linker abstains.")
+    confidence: float = Field(description="The probability that the best answer is right.")
+    candidates: list[Candidate]
+    parts: list[Part] = Field(description="One for each id.")
+
+
+class Parent(BaseModel):
+    id: str
+    name: str | None = Field(description="Null if the index does not hold the parent.")
+
+
+class Concept(BaseModel):
+    id: str
+    name: str
+    names: list[str]
+    alt_ids: list[str]
+    xrefs: list[str]
+    parents: list[Parent]
+
+
+class Health(BaseModel):
+    status: str = "ok"
+    vocabulary: str
+    concepts: int
+    names: int
+    mention_limit: int = MENTION_LIMIT
+
+
+class Refusal(BaseModel):
+    detail: str = Field(examples=["top_k: Input should be less than or equal to 100"])

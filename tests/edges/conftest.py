@@ -1,0 +1,50 @@
+"""A running service, and the examples of the docs."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """The code blocks in one language of a page in docs/."""
+
+    def examples(page, language="python"):
+        text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+        return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+    return examples
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Run `nosolink serve` on a free port. Afterwards, `log` is all else that it printed."""
+
+    @contextmanager
+    def serving(*arguments):
+        command = [sys.executable, "-m", "nosolink", "serve", "--port", "0", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        with subprocess.Popen(command, **pipes) as process:
+            try:
+                said = ""
+                while not (found := re.search(r"Serving on (\S+)", said)):
+                    said += (line := process.stdout.readline())
+                    assert line, said
+                server = SimpleNamespace(url=found[1])
+                yield server
+            finally:
+                process.terminate()
+            server.log = process.stdout.read()
+
+    return serving
+
+
+@pytest.fixture(scope="session")
+def url(serving, tiny_folder):
+    with serving("--index", tiny_folder) as server:
+        yield server.url

@@ -1,0 +1,185 @@
+"""The page, in a headless Chromium."""
+
+import csv
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.support.wait import WebDriverWait
+
+from nosolink import Concept, Linker
+from nosolink.data.tables.cells import defused
+from nosolink.formats.columns import COLUMNS, result_cells
+from nosolink.indexer import build_index, save_index
+
+CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--window-size=1300,1000",
+]
+ROWS = "tbody > tr:first-child"
+
+pytestmark = pytest.mark.skipif(
+    not (CHROMIUM and DRIVER), reason="chromium and chromedriver are not on PATH"
+)
+
+
+class Page:
+    def __init__(self, browser, downloads):
+        self.browser, self.downloads = browser, downloads
+        stale = [StaleElementReferenceException]
+        self.until = WebDriverWait(browser, 30, 0.05, ignored_exceptions=stale).until
+
+    def open(self, url):
+        self.browser.get(url)
+        self.wait("#about", "concepts")
+
+    def all(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def wait(self, selector, text=""):
+        """The first such element that shows the text."""
+        return self.until(lambda _: next((e for e in self.all(selector) if text in e.text), None))
+
+    def paste(self, lines):
+        self.wait("#mentions").click()
+        self.browser.execute_cdp_cmd("Input.insertText", {"text": "\r\n".join(lines) + "\r\n"})
+
+    def choose(self, mention, query, name, action="use"):
+        self.wait(ROWS, mention).find_element("css selector", ".change").click()
+        self.wait(".picker li")
+        self.wait(".picker input").click()
+        first = self.wait(".picker li")
+        self.browser.execute_cdp_cmd("Input.insertText", {"text": query})
+        self.until(lambda _: first not in self.all(".picker li"))
+        self.wait(".picker li", name).find_element("css selector", f".{action}").click()
+
+    def download(self, button, name):
+        self.wait(button).click()
+        self.until(lambda _: (path := self.downloads / name).exists() and path.stat().st_size)
+        with (self.downloads / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.reader(file))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in [*FLAGS, "--no-sandbox"] if root else FLAGS:
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, url, tmp_path):
+    behavior = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", behavior)
+    page = Page(browser, tmp_path)
+    page.open(url)
+    yield page
+    errors = [e["message"] for e in browser.get_log("browser") if e["source"] != "network"]
+    assert [error for error in errors if "does not answer" not in error] == []
+
+
+def test_a_concept_appears_as_one_types(page):
+    page.wait("#mentions").send_keys("breast cancer")
+    row = page.wait(ROWS, "under Neoplasms").text
+    assert "Breast Neoplasms" in row and "Breast Cancer" in row and "%" in row
+    assert page.wait(".picker li", "Ovarian Neoplasms")
+
+
+def test_ids_link_to_mesh_and_omim(page):
+    page.paste(["Wilson disease"])
+    page.wait(ROWS, "Hepatolenticular")
+    assert [link.get_attribute("href") for link in page.all(f"{ROWS} a")] == [
+        "https://meshb.nlm.nih.gov/record/ui?ui=D006527",
+        "https://omim.org/entry/277900",
+    ]
+
+
+def test_the_table_has_a_row_for_every_line_and_runs_no_formula(page, tiny):
+    lines = ["pnuemonia", "", 'β "cancer", breast', "=1+1", "@x", "-1", "-", "pnuemonia"]
+    lines += ["breast and ovarian cancer", "Wilson disease"]
+    page.paste(lines)
+    page.wait(ROWS, "Wilson")
+    header, *rows = page.download("#save-table", "links.csv")
+    assert header == ["mention", *COLUMNS, "corrected"]
+    assert [row[0] for row in rows] == list(map(defused, lines))
+    for row, link in zip(rows, tiny.link_many(lines), strict=True):
+        assert [*row[1:3], float(row[3] or 0), *row[4:6]] == result_cells(link)
+
+
+def test_corrections_reach_an_index(page, run, tiny_folder, tmp_path):
+    page.paste(["+ve chest film, wet", "breast cancer", "tumors", "eczema"])
+    page.choose("+ve chest", "lung inflammation", "Pneumonia")
+    page.choose("breast cancer", "d010051", "Ovarian Neoplasms", "add")
+    page.choose("eczema", "hypertension", "Hypertension")
+    page.wait(ROWS, "eczema").find_element("css selector", ".undo").click()
+    page.wait(ROWS, "tumors").find_element("css selector", ".change").click()
+    page.wait(".none").click()
+
+    table = page.download("#save-table", "links.csv")[1:]
+    both = "MESH:D001943|MESH:D010051"
+    assert [row[1] for row in table[:3]] == ["MESH:D011014", both, ""]
+    assert [row[-1] for row in table] == ["yes", "yes", "yes", ""]
+    assert page.download("#save-corrections", "corrections.csv") == [
+        ["mention", "id"],
+        ["'+ve chest film, wet", "MESH:D011014"],
+        ["breast cancer", both],
+    ]
+    index = shutil.copytree(tiny_folder, tmp_path / "index")
+    assert run("add", index, tmp_path / "corrections.csv").returncode == 0
+    links = Linker.load(index).link_many(["+ve chest film, wet", "breast cancer"])
+    assert ["|".join(link.ids) for link in links] == ["MESH:D011014", both]
+
+
+def test_a_long_list_with_an_overlong_line(page):
+    page.paste(["x" * 1001, *(f"pneumonia {number}" for number in range(1100))])
+    page.wait("#summary", "of 1,101")
+    assert "longer than 1,000 characters" in page.wait(ROWS).text
+    drawn = len(page.all(ROWS))
+    page.wait("#more").click()
+    assert drawn < len(page.all(ROWS)) < 1000
+    assert len(page.download("#save-table", "links.csv")) == 1102
+
+
+def test_the_filter_keeps_what_is_doubtful(page):
+    page.paste(["zzzz", "qqqq"])
+    page.choose("zzzz", "pneumonia", "Pneumonia")
+    page.wait("#doubtful").click()
+    assert [row.text.split()[0] for row in page.all(ROWS)] == ["qqqq"]
+
+
+def test_markup_stays_text_and_a_stopped_server_is_reported(page, serving, concepts, tmp_path):
+    markup = "<i id=made>gout</i>"
+    odd = Concept("X:<i id=made>/1", (markup,), parents=("<i id=made>",))
+    save_index(build_index([*concepts, odd]), tmp_path / "index")
+    with serving("--index", tmp_path / "index") as server:
+        page.open(server.url)
+        page.paste([markup])
+        assert page.wait(ROWS, "under <i id=made>").text.count(markup) == 2
+        page.wait(".picker li", markup)
+        assert not page.all("#made")
+    page.paste(["pneumonia"])
+    page.wait("#problem", "does not answer")
+
+
+@pytest.mark.parametrize(("path", "text"), [("/", "concepts"), ("/docs", "/concepts/{id}")])
+def test_nothing_is_loaded_from_elsewhere(page, url, path, text):
+    page.browser.get(url + path)
+    page.until(lambda _: text in page.wait("body").text.replace("\u200b", "").replace("\n", ""))
+    script = "return performance.getEntriesByType('resource').map(entry => entry.name)"
+    loaded = page.browser.execute_script(script)
+    assert loaded and all(address.startswith(url) for address in loaded)

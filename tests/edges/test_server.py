@@ -1,0 +1,217 @@
+"""The HTTP API: the Linker's answers, clear refusals, fair turns, and no mention in a log."""
+
+import asyncio
+import json
+import shutil
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2 as httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from nosolink import Linker
+from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.server import create_app, schema, slices
+
+TEXTS = ["Wilson disease", "breast and ovarian cancer", "", "pnuemonia", "β-blocker", "pnuemonia"]
+CONTEXT = "Children with atopic dermatitis (AD) were enrolled."
+JSON = {"Content-Type": "application/json"}
+SECRET = "Mrs Quillfeather's gout"
+
+
+@pytest.fixture(scope="module")
+def client(tiny):
+    return TestClient(create_app(tiny), "http://localhost")
+
+
+def rows(links):
+    return [link.to_dict() for link in links]
+
+
+@pytest.mark.parametrize("options", [{}, {"top_k": 3}, {"threshold": 1}, {"single": True}])
+def test_link_gives_the_rows_of_jsonl(client, tiny, options):
+    answer = client.post("/link", json={"mentions": TEXTS, **options})
+    assert answer.json() == rows(tiny.link_many(TEXTS, **options))
+
+
+def test_each_mention_has_its_own_context(client):
+    other = "Alzheimer disease (AD) is common."
+    mentions = [{"text": "AD", "context": context} for context in (CONTEXT, other)]
+    answer = client.post("/link", json={"mentions": [*mentions, {"text": "pneumonia"}]}).json()
+    assert [row["ids"] for row in answer] == [["MESH:D003876"], ["MESH:D000544"], ["MESH:D011014"]]
+
+
+def test_slices_change_no_answer(client, tiny):
+    texts = [f"{text} {number % 150}" for number in range(200) for text in ("AD", "ovary cancer")]
+    contexts = [(None, CONTEXT, CONTEXT * 2000)[number // 20 % 3] for number in range(100)]
+    contexts += [None] * 300
+    mentions = [{"text": t, "context": c} for t, c in zip(texts, contexts, strict=True)]
+    answer = client.post("/link", json={"mentions": mentions})
+    assert answer.json() == rows(tiny.link_many(texts, contexts=contexts))
+
+
+def test_no_mentions_give_no_rows(client):
+    assert client.post("/link", json={"mentions": []}).json() == []
+
+
+def test_search(client, tiny):
+    answer = client.post("/search", json={"mentions": TEXTS, "top_k": 4})
+    assert answer.json() == [rows(found) for found in tiny.search(TEXTS, 4)]
+
+
+@pytest.mark.parametrize("id_", ["MESH:D006527", "D006527", "OMIM:277900", "MONDO:0010200"])
+def test_a_concept_by_any_id(client, id_):
+    assert client.get(f"/concepts/{id_}").json()["name"] == "Hepatolenticular Degeneration"
+
+
+def test_parents_are_named(client):
+    parents = client.get("/concepts/MESH:D001943").json()["parents"]
+    assert parents == [{"id": "MESH:D009369", "name": "Neoplasms"}]
+
+
+def test_an_unknown_id(client):
+    answer = client.get("/concepts/no/such")
+    assert (answer.status_code, answer.json()["detail"][:3]) == (404, "id:")
+
+
+def test_health(client, concepts):
+    assert (
+        client.get("/health").json().items() >= {"status": "ok", "concepts": len(concepts)}.items()
+    )
+
+
+def test_the_openapi_document_describes_the_real_rows(client):
+    [row] = client.post("/link", json={"mentions": ["pneumonia"]}).json()
+    assert schema.Link.model_validate(row).model_dump() == row
+    paths = client.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/link", "/search", "/concepts/{id}", "/health"}
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({}, "mentions"),
+        (["gout"], "body"),
+        ({"mentions": "gout"}, "mentions"),
+        ({"mentions": ["gout", None]}, "mentions[1]"),
+        ({"mentions": [7]}, "mentions[0]"),
+        ({"mentions": ["\ud800"]}, "mentions[0]"),
+        ({"mentions": ["a" * (MENTION_LIMIT + 1)]}, "mentions[0]"),
+        ({"mentions": [{"context": SECRET}]}, "mentions[0].text"),
+        ({"mentions": [{"text": SECRET, "contxt": ""}]}, "mentions[0].contxt"),
+        (
+            {"mentions": [{"text": "a", "context": "a" * (CONTEXT_LIMIT + 1)}]},
+            "mentions[0].context",
+        ),
+        ({"mentions": ["a"] * (schema.BATCH_LIMIT + 1)}, "mentions"),
+        ({"mentions": ["a"] * schema.BATCH_LIMIT, "top_k": schema.TOP_K_LIMIT}, "top_k"),
+        *(({"mentions": [], "top_k": k}, "top_k") for k in (0, schema.TOP_K_LIMIT + 1, True, 1.5)),
+        *(({"mentions": [], "threshold": p}, "threshold") for p in (-1, 90, float("nan"), "high")),
+        ({"mentions": [SECRET], "topk": 2}, "topk"),
+    ],
+)
+def test_a_refusal_names_the_field_and_not_the_text(client, body, field):
+    answer = client.post("/link", content=json.dumps(body), headers=JSON)
+    assert answer.status_code == 422
+    assert answer.json()["detail"].startswith(f"{field}: ")
+    assert SECRET not in answer.text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b'{"mentions": [', b"[" * 100_000, b'["\xe9"]'],
+    ids=["empty", "cut", "deep", "latin"],
+)
+def test_a_body_that_is_not_json(client, body):
+    answer = client.post("/link", content=body, headers=JSON)
+    assert answer.status_code in (400, 422)
+    assert "body" in answer.json()["detail"]
+
+
+def test_a_forgotten_content_type_is_named(client):
+    answer = client.post("/link", content='{"mentions": []}')
+    assert (answer.status_code, answer.json()["detail"][:13]) == (415, "Content-Type:")
+
+
+@pytest.mark.parametrize("wrap", [bytes, lambda body: iter([body])], ids=["sized", "chunked"])
+def test_a_body_over_the_limit(client, wrap):
+    body = b'{"mentions": []}' + b" " * schema.BODY_LIMIT
+    answer = client.post("/link", content=wrap(body), headers=JSON)
+    assert answer.status_code == 413
+    assert "Too Large" in answer.text
+
+
+def test_only_known_host_names_are_answered(client, serving, tiny_folder):
+    assert client.get("/health", headers={"Host": "other.test"}).status_code == 400
+    with serving("--index", tiny_folder, "--allow-host", "proxy.test") as server:
+        for name, status in {"proxy.test": 200, "localhost:80": 200, "other.test": 400}.items():
+            assert httpx.get(f"{server.url}/health", headers={"Host": name}).status_code == status
+
+
+def test_a_small_request_overtakes_a_large_one(tiny, monkeypatch):
+    app, calls, started = create_app(tiny), [], asyncio.Event()
+
+    def link_many(linker, texts, real=Linker.link_many, **options):
+        calls.append(len(texts))
+        started.set()
+        return real(linker, texts, **options)
+
+    async def both():
+        transport = httpx.ASGITransport(app)
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            many = [f"cancer {number}" for number in range(20 * slices.SLICE)]
+            large = asyncio.create_task(client.post("/link", json={"mentions": many}))
+            await started.wait()
+            await client.post("/link", json={"mentions": ["pneumonia"]})
+            assert not large.done()
+            assert len((await large).json()) == len(many)
+
+    monkeypatch.setattr(Linker, "link_many", link_many)
+    asyncio.run(both())
+    assert calls.index(1) <= 4
+    assert max(calls) <= slices.SLICE
+
+
+def test_concurrent_requests_get_their_own_answers(url, tiny):
+    def ask(number):
+        text, context = f"AD type {number}", CONTEXT * (1, 2000)[number % 2]
+        body = {"mentions": [{"text": text, "context": context}], "top_k": 3}
+        expected = tiny.link(text, context=context, top_k=3).to_dict()
+        assert client.post("/link", json=body).json() == [expected]
+
+    with httpx.Client(base_url=url, timeout=60) as client, ThreadPoolExecutor(8) as pool:
+        list(pool.map(ask, range(24)))
+
+
+def test_it_listens_on_loopback_and_logs_no_mention(serving, tiny_folder):
+    with serving("--index", tiny_folder) as server, httpx.Client(base_url=server.url) as client:
+        assert server.url.startswith("http://127.0.0.1:")
+        assert client.post("/link", json={"mentions": [SECRET]}).status_code == 200
+        assert client.post("/link", json={"mentions": SECRET}).status_code == 422
+        assert client.get("/link", params={"mentions": SECRET}).status_code == 405
+        assert client.get(f"/concepts/{SECRET}").status_code == 404
+    assert server.log == ""
+
+
+def test_a_crash_is_logged_without_its_message(client, monkeypatch, caplog):
+    monkeypatch.setattr(Linker, "link_many", lambda _, texts, **options: {}[texts[0]])
+    assert client.post("/link", json={"mentions": [SECRET]}).status_code == 500
+    assert "KeyError" in caplog.text
+    assert SECRET not in caplog.text
+
+
+def test_a_port_in_use_is_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("serve", "--port", taken.getsockname()[1])
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    assert "--port" in line and "in use" in line
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_example_in_the_docs(examples, url):
+    [command] = (block for block in examples("server.md", "sh") if block.startswith("curl"))
+    printed = subprocess.check_output(command.replace("http://127.0.0.1:8000", url), shell=True)
+    assert [row["ids"] for row in json.loads(printed)] == [["MESH:D006527"], ["MESH:D003876"]]
