@@ -1,0 +1,101 @@
+"""Linking columns of pandas, Polars and Arrow."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from nosolink import NosolinkError
+from nosolink.formats.columns import COLUMNS
+from nosolink.integrations import frames, link_column
+
+VALUES = ["Wilson disease", None, "breast and ovarian cancer", "", "Wilson disease"]
+IDS = ["MESH:D006527", None, "MESH:D001943|MESH:D010051", None, "MESH:D006527"]
+KINDS = {
+    "pandas": (pd.Series, pd.DataFrame),
+    "pandas object": (lambda v: pd.Series(v, dtype=object), pd.DataFrame),
+    "pandas NA": (lambda v: pd.Series(v, dtype="string"), pd.DataFrame),
+    "pandas category": (lambda v: pd.Series(v, dtype="category"), pd.DataFrame),
+    "polars": (pl.Series, pl.DataFrame),
+    "polars categorical": (lambda v: pl.Series(v, dtype=pl.Categorical), pl.DataFrame),
+    "arrow": (pa.array, pa.Table),
+    "arrow view": (lambda v: pa.array(v, pa.string_view()), pa.Table),
+    "arrow chunks": (lambda v: pa.chunked_array([v[:2], v[2:]], pa.string()), pa.Table),
+    "arrow slice": (lambda v: pa.array(["gout", *v])[1:], pa.Table),
+    "list": (list, pa.Table),
+}
+
+
+def cells(table):
+    return pa.table(table).select(COLUMNS).to_pydict()
+
+
+@pytest.mark.parametrize(("make", "result"), KINDS.values(), ids=KINDS)
+class TestEveryKindOfColumn:
+    def test_rows_line_up_and_missing_stays_missing(self, tiny, make, result):
+        table = link_column(make(VALUES), tiny)
+        assert isinstance(table, result)
+        found = cells(table)
+        assert found["concept_id"] == IDS
+        assert [column[1] for column in found.values()] == [None] * len(COLUMNS)
+        assert found["confidence"][0] == tiny.link(VALUES[0]).confidence
+        assert found["confidence"][3] == 0
+
+    @pytest.mark.parametrize("values", [[], [None, None]])
+    def test_nothing_to_link(self, tiny, make, result, values):
+        assert cells(link_column(make(values), tiny)) == dict.fromkeys(COLUMNS, values)
+
+    def test_contexts(self, tiny, make, result):
+        notes = ["atopic dermatitis (AD)", "Alzheimer disease (AD)", None, "unused"]
+        table = link_column(make(["AD", "AD", "pneumonia", None]), tiny, contexts=make(notes))
+        assert cells(table)["concept_id"] == ["MESH:D003876", "MESH:D000544", "MESH:D011014", None]
+
+
+def test_a_pandas_index_is_kept(tiny):
+    column = pd.Series(VALUES, index=pd.Index([9, 3, 3, 1, 0], name="visit"))
+    pd.testing.assert_index_equal(link_column(column, tiny).index, column.index)
+
+
+def test_a_column_that_pandas_read_as_all_nan(tiny):
+    assert link_column(pd.Series([np.nan, np.nan]), tiny).isna().all(axis=None)
+
+
+def test_batches_and_options_give_what_the_linker_gives(tiny, monkeypatch):
+    monkeypatch.setattr(frames, "_BATCH", 3)
+    texts = [f"breast and ovarian cancer {number % 7}" for number in range(20)] + ["zzz"]
+    links = tiny.link_many(texts, threshold=0, single=True)
+    found = cells(link_column(texts, tiny, threshold=0, single=True))
+    assert [[id_] for id_ in found["concept_id"]] == [link.ids for link in links]
+    assert found["confidence"] == [link.confidence for link in links]
+
+
+def test_an_overlong_row_is_named_and_costs_no_other(tiny):
+    with pytest.warns(UserWarning, match="1, the first at position 1"):
+        found = cells(link_column(["pneumonia", "x" * 1001], tiny))
+    assert (found["concept_id"], found["confidence"][1]) == (["MESH:D011014", None], None)
+
+
+@pytest.mark.parametrize(
+    ("column", "contexts", "message"),
+    [
+        ("gout", None, "one column, not a str"),
+        (pd.DataFrame({"a": ["gout"]}), None, "one column, not a DataFrame"),
+        (pl.col("a"), None, "only text"),
+        (pd.Series([1, 2]), None, "text, not int64"),
+        (pd.Series(["gout", 2]), None, "only text and missing values"),
+        (["gout"], ["a", "b"], "1 mentions came with 2 contexts"),
+        (pd.Series(["a", "b"]), pd.Series(["a", "b"])[::-1], "different indexes"),
+    ],
+)
+def test_bad_input(tiny, column, contexts, message):
+    with pytest.raises(NosolinkError, match=message):
+        link_column(column, tiny, contexts=contexts)
+
+
+def test_the_examples_in_the_docs(examples):
+    names = {}
+    for block in examples("dataframes.md"):
+        exec(block, names)
+        assert pa.table(names["linked"])["concept_id"][0].as_py() == "MESH:D006527"
+    assert names
