@@ -1,6 +1,6 @@
 """The routes. Each parses, calls the Linker, and answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from fastapi_offline import FastAPIOffline
 from nosolink import Linker
 from nosolink.server import schema
 from nosolink.server.failures import crashed, refuse
-from nosolink.server.slices import Mention, answer
+from nosolink.server.turns import Job, Turns
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -32,6 +32,7 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     # Whatever is loaded on first use is loaded now, and not while requests wait.
     linker.link("the first mention", top_k=2)
     linker.concept("")
+    turns = Turns(linker)
 
     app = FastAPIOffline(
         title="nosolink",
@@ -47,28 +48,13 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     @app.post("/link", response_model=list[schema.Link])
     async def link(request: schema.LinkRequest) -> Response:
         """For each mention, in order: one concept, several, or none."""
-
-        def rows(mentions: list[Mention]) -> Iterable[Any]:
-            links = linker.link_many(
-                [text for text, _ in mentions],
-                contexts=[context for _, context in mentions],
-                top_k=request.top_k,
-                threshold=request.threshold,
-                single=request.single,
-            )
-            return [found.to_dict() for found in links]
-
-        return await _respond(request, rows)
+        job = Job(request.top_k, request.threshold, request.single)
+        return await _respond(turns, job, request.mentions)
 
     @app.post("/search", response_model=list[list[schema.Candidate]])
     async def search(request: schema.SearchRequest) -> Response:
         """For each mention, its nearest distinct concepts, with no decision made."""
-
-        def rows(mentions: list[Mention]) -> Iterable[Any]:
-            found = linker.search([text for text, _ in mentions], request.top_k)
-            return [[candidate.to_dict() for candidate in ranked] for ranked in found]
-
-        return await _respond(request, rows)
+        return await _respond(turns, Job(request.top_k, search=True), request.mentions)
 
     @app.get("/concepts/{id:path}")
     async def concept(id: str) -> schema.Concept:
@@ -101,15 +87,12 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     return app
 
 
-async def _respond(
-    request: schema.LinkRequest | schema.SearchRequest,
-    rows: Callable[[list[Mention]], Iterable[Any]],
-) -> Response:
-    if len(request.mentions) * request.top_k > schema.CANDIDATE_LIMIT:
+async def _respond(turns: Turns, job: Job, mentions: Sequence[str | schema.Mention]) -> Response:
+    if len(mentions) * job.top_k > schema.CANDIDATE_LIMIT:
         limit = f"times the number of mentions may be at most {schema.CANDIDATE_LIMIT:,}"
         raise HTTPException(422, f"top_k: {limit}")
-    mentions = [(m, None) if isinstance(m, str) else (m.text, m.context) for m in request.mentions]
+    pairs = [(m, None) if isinstance(m, str) else (m.text, m.context) for m in mentions]
     try:
-        return Response(await answer(mentions, request.top_k, rows), media_type="application/json")
+        return Response(await turns.answer(job, pairs), media_type="application/json")
     except Exception as error:
         return crashed(error)

@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 
 from nosolink import Linker
 from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT
-from nosolink.server import create_app, schema, slices
+from nosolink.server import create_app, schema, turns
 
 TEXTS = ["Wilson disease", "breast and ovarian cancer", "", "pnuemonia", "β-blocker", "pnuemonia"]
 CONTEXT = "Children with atopic dermatitis (AD) were enrolled."
@@ -154,14 +154,14 @@ def test_a_small_request_overtakes_a_large_one(tiny, monkeypatch):
     app, calls, started = create_app(tiny), [], asyncio.Event()
 
     def link_many(linker, texts, real=Linker.link_many, **options):
-        calls.append(len(texts))
+        calls.append(texts)
         started.set()
         return real(linker, texts, **options)
 
     async def both():
         transport = httpx.ASGITransport(app)
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
-            many = [f"cancer {number}" for number in range(20 * slices.SLICE)]
+            many = [f"cancer {number}" for number in range(20 * turns.SLICE)]
             large = asyncio.create_task(client.post("/link", json={"mentions": many}))
             await started.wait()
             await client.post("/link", json={"mentions": ["pneumonia"]})
@@ -170,8 +170,29 @@ def test_a_small_request_overtakes_a_large_one(tiny, monkeypatch):
 
     monkeypatch.setattr(Linker, "link_many", link_many)
     asyncio.run(both())
-    assert calls.index(1) <= 4
-    assert max(calls) <= slices.SLICE
+    assert any("pneumonia" in texts for texts in calls[:5])
+    assert max(map(len, calls)) <= turns.SLICE + 1
+
+
+def test_small_requests_share_a_turn_but_no_options_and_no_crash(tiny, monkeypatch):
+    calls, shared = [], turns.Turns(tiny)
+    asked = [(1, "gout"), (1, "eczema"), (2, "gout"), (2, "tumor"), (3, "crash"), (3, "gout")]
+
+    def link_many(linker, texts, real=Linker.link_many, **options):
+        calls.append(texts)
+        assert "crash" not in texts
+        return real(linker, texts, **options)
+
+    async def at_once():
+        answers = (shared.answer(turns.Job(k), [(text, None)]) for k, text in asked)
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    monkeypatch.setattr(Linker, "link_many", link_many)
+    answers = dict(zip(asked, asyncio.run(at_once()), strict=True))
+    assert calls[:2] == [("gout", "eczema"), ("gout", "tumor")]
+    assert isinstance(answers.pop((3, "crash")), AssertionError)
+    for (k, text), answer in answers.items():
+        assert json.loads(answer) == [tiny.link(text, top_k=k).to_dict()]
 
 
 def test_concurrent_requests_get_their_own_answers(url, tiny):
