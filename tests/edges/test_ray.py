@@ -1,7 +1,6 @@
 """The Ray recipe on a local cluster, and one linker shared by threads or sent to processes."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
 import tempfile
@@ -21,7 +20,7 @@ assert ray.util.get_node_ip_address() == "127.0.0.1"
 """
 
 
-def test_the_recipe_gives_what_one_process_gives(examples, builtin, tmp_path):
+def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment, tmp_path):
     texts = [None, *TEXTS, *(f"type {number} diabetes" for number in range(30))] * 20
     visits = pa.table({"visit": range(len(texts)), "diagnosis": texts})
     pq.write_to_dataset(visits, tmp_path / "visits", max_rows_per_file=200, row_group_size=200)
@@ -29,7 +28,7 @@ def test_the_recipe_gives_what_one_process_gives(examples, builtin, tmp_path):
     # With no cluster file at home, Ray asks the clouds' metadata services where it is running,
     # even with usage statistics off.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
-    environment = os.environ | {
+    environment |= {
         "HOME": str(tmp_path),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback alone, on every system

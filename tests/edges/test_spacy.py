@@ -1,6 +1,5 @@
 """The spaCy component."""
 
-import os
 import pickle
 import shutil
 import subprocess
@@ -137,11 +136,11 @@ if __name__ == "__main__":
 """
 
 
-def test_several_processes_after_the_parent_has_searched_on_several_threads(pipeline, tmp_path):
+def test_n_process_after_the_parent_has_searched_on_two_threads(pipeline, environment, tmp_path):
     pipeline(top_k=3).to_disk(tmp_path / "saved")
     (script := tmp_path / "script.py").write_text(PROCESSES)
     command = [sys.executable, script, tmp_path / "saved", *TEXTS]
-    environment = os.environ | {"OMP_NUM_THREADS": "2"}
+    environment |= {"OMP_NUM_THREADS": "2"}
     assert subprocess.check_output(command, env=environment, timeout=120).strip() == b"MESH:D003876"
 
 
