@@ -187,6 +187,7 @@ def test_subsets():
         ("CP", "C"),
         ("breakbone fever", "D"),
         ("croup or dengue", "C", "D"),
+        ("wheezing", "missing"),
     ]
     documents = [article("1", *mentions, text="Children with croup (CP).")]
     background = Background.of(VOCABULARY, training)
@@ -198,6 +199,7 @@ def test_subsets():
         {"unseen", "refined", "abbreviations"},
         {"unseen", "refined", "novel"},
         {"unseen", "refined", "novel", "composites"},
+        set(),
     ]
     assert result.subsets["unseen"].mentions == 3
     assert list(evaluate(Scripted(), documents, VOCABULARY).subsets) == [

@@ -69,7 +69,8 @@ def tag_mentions(
         if mark not in met:
             met.add(mark)
             yield "refined"
-        yield "seen" if gold & mentioned else "unseen"
+        if all(map(vocabulary.get, gold)):
+            yield "seen" if gold & mentioned else "unseen"
 
     for document in documents:
         expand = Abbreviations(document.text).expand
