@@ -58,6 +58,8 @@ def read_articles(source: Source) -> Iterator[Record]:
 def read_documents(path: StrPath) -> Iterator[Document]:
     """The articles of a PubTator or BioC file, or of a folder of them."""
     for file in article_files(Path(path)) if Path(path).is_dir() else [path]:
-        with Source(file) as source:
-            format_ = article_format(source) if source.file.seekable() else None
+        format_ = None
+        if Path(file).is_file():  # a pipe can be opened only once
+            with Source(file) as source:
+                format_ = article_format(source)
         yield from _CORPUS_READERS[format_ or "pubtator"](file)

@@ -45,10 +45,11 @@ def read_records(source: Source) -> Iterator[BioCRecord]:
     """Stream a collection, one document at a time."""
     frame = None
     for collection, element in _documents(source):
+        place = list(collection).index(element)
         if frame is None:
-            head = "".join(map(_text, collection[: list(collection).index(element)]))
+            head = "".join(map(_text, collection[:place]))
             frame = f"{_PROLOG}<collection>\n{head}", "</collection>\n"
-        collection.remove(element)
+        del collection[: place + 1]
         id_ = element.findtext("id", "").strip()
         try:
             yield _record(id_, element, frame)

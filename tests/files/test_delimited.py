@@ -130,9 +130,12 @@ def test_an_unclear_file_names_the_option_that_settles_it(link, save, content, m
         ("in.csv.gz", gzip.compress(CLEAN.encode())[:-9], "not a whole gzip"),
         ("in.xlsx", CLEAN, "not readable as XLSX"),
         ("in.parquet", CLEAN, "not readable as Parquet"),
+        ("in.jsonl", '[{"text": "flu"}]', "one object a line"),
+        ("in.jsonl", "".join(f'{{"{n}": 1}}\n' for n in range(5001)), "line 5001: over the limit"),
         ("in.xls", b"\xd0\xcf\x11\xe0", "save it as CSV"),
         ("in.txt", "id\ttext\n", "--column NAME, or --input-format text"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_malformed_file_leaves_the_old_output(link, save, name, content, message):
     old = save("out.csv", "old")

@@ -6,15 +6,30 @@ from typing import Any
 
 from nosolink.data.source import Source
 from nosolink.data.tables.table import Layout, Row, Table
+from nosolink.errors import NosolinkError
+
+KEY_LIMIT = 5_000  # every row has a cell for every key of the file
 
 
 def read_jsonl(source: Source, layout: Layout) -> Table:
     """A row's `original` is its line."""
     source.keep()
-    header = list({key: None for _, _, record in _records(source) for key in record or ()})
+    header = _keys(source)
     if not layout.fits(header):
         raise layout.missing(source, [header])
     return Table(source.name, header, _rows(source, header))
+
+
+def _keys(source: Source) -> list[str]:
+    keys: dict[str, Any] = {}
+    number = 0
+    for number, _, record in _records(source):
+        keys |= record or {}
+        if len(keys) > KEY_LIMIT:
+            raise NosolinkError(f"{source}, line {number}: over the limit of {KEY_LIMIT:,} keys")
+    if number and not keys:
+        raise NosolinkError(f"{source}: not JSON Lines; expected one object a line")
+    return list(keys)
 
 
 def _rows(source: Source, header: list[str]) -> Iterator[Row]:

@@ -42,6 +42,6 @@ def _values(column: pa.Array) -> Any:
 def _complaints(source: Source) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, OverflowError, UnicodeError) as error:
-        reason = str(error).splitlines()[0]
+    except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
         raise NosolinkError(f"{source}: not readable as Parquet ({reason})") from error
