@@ -41,9 +41,7 @@ def _reading(help_: str, *names: str, **options: Any) -> Any:
 
 
 def link(
-    texts: Annotated[
-        list[str] | None, Argument(metavar="MENTION", help="Disease names.")
-    ] = None,
+    texts: Annotated[list[str] | None, Argument(metavar="MENTION", help="Disease names.")] = None,
     context: Annotated[str | None, Option(help="The text around the mentions.")] = None,
     input_: Annotated[
         str | None,

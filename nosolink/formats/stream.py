@@ -63,14 +63,13 @@ class Stream:
         for rows in _batches(table.rows, lambda row: weight + _size(row)):
             keys = mentions.keys(rows)
             known = self._look_up(keys, recent, writer)
-            results = [
-                known[key]
-                if key in known and not row.fault
-                else self._refused(
-                    table.where(row.number), row.fault or excess(*key), key[0], writer
-                )
-                for row, key in zip(rows, keys, strict=True)
-            ]
+            results = []
+            for row, key in zip(rows, keys, strict=True):
+                if row.fault or key not in known:
+                    where, fault = table.where(row.number), row.fault or excess(*key)
+                    results.append(self._refused(where, fault, key[0], writer))
+                else:
+                    results.append(known[key])
             yield rows, results, []
 
     def _look_up(
