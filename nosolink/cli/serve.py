@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import socket
 from ipaddress import ip_address
 from typing import Annotated
@@ -14,6 +15,8 @@ from nosolink.errors import NosolinkError, needs_extra
 from nosolink.search import Linker
 
 log = logging.getLogger(__name__)
+
+_HOST_NAME = re.compile(r"\*|(\*\.)?[\w.-]+|\[[\w:.]+\]")
 
 
 def serve(
@@ -29,6 +32,11 @@ def serve(
     device: DeviceOption = "auto",
 ) -> None:
     """Serve a page and an HTTP API that link disease names."""
+    for allowed in allow_host or []:
+        if not _HOST_NAME.fullmatch(allowed):
+            raise NosolinkError(
+                f"--allow-host takes a name with no scheme or port, not {allowed!r}"
+            )
     with needs_extra("server"):
         import uvicorn
 
@@ -36,7 +44,7 @@ def serve(
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         name, local = f"[{address}]" if ":" in address else address, ip_address(address).is_loopback
-        hosts = [*LOOPBACK, name, *(allow_host or [])] if local or allow_host else ["*"]
+        hosts = [*LOOPBACK, host, name, *(allow_host or [])] if local or allow_host else ["*"]
         app = create_app(Linker.load(index, device=device), hosts=hosts)
         gc.freeze()  # or each full collection would walk the index while requests wait
         log.info(f"Serving on http://{name}:{port} (Ctrl+C stops it)")

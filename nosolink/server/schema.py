@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT, THRESHOLD
 
@@ -12,11 +12,19 @@ TOP_K_LIMIT = 100
 CANDIDATE_LIMIT = 100_000  # mentions times top_k, which bounds an answer's size
 
 Text = Annotated[str, Field(max_length=MENTION_LIMIT)]
-TopK = Annotated[int, Field(ge=1, le=TOP_K_LIMIT, description="Candidates for each mention.")]
+TopK = Annotated[int, Field(ge=1, le=TOP_K_LIMIT, strict=False)]
 
 
 class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, value: object) -> object:
+        """Each unknown field makes an error of its own, and a body full of them takes seconds."""
+        if isinstance(value, dict) and len(value) > 100:
+            raise ValueError("too many fields")
+        return value
 
 
 class Mention(_Request):

@@ -107,9 +107,10 @@ def test_the_openapi_document_describes_the_real_rows(client):
         ),
         ({"mentions": ["a"] * (schema.BATCH_LIMIT + 1)}, "mentions"),
         ({"mentions": ["a"] * schema.BATCH_LIMIT, "top_k": schema.TOP_K_LIMIT}, "top_k"),
-        *(({"mentions": [], "top_k": k}, "top_k") for k in (0, schema.TOP_K_LIMIT + 1, True, 1.5)),
+        *(({"mentions": [], "top_k": k}, "top_k") for k in (0, schema.TOP_K_LIMIT + 1, None, 1.5)),
         *(({"mentions": [], "threshold": p}, "threshold") for p in (-1, 90, float("nan"), "high")),
         ({"mentions": [SECRET], "topk": 2}, "topk"),
+        ({"mentions": [dict.fromkeys(range(1000), SECRET)]}, "mentions[0]"),
     ],
 )
 def test_a_refusal_names_the_field_and_not_the_text(client, body, field):
@@ -229,6 +230,12 @@ def test_a_port_in_use_is_one_line(run):
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
     assert "--port" in line and "in use" in line
+
+
+def test_a_url_is_no_host_name(run):
+    done = run("serve", "--allow-host", "https://proxy.test")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "--allow-host" in done.stderr
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")

@@ -105,6 +105,13 @@ def test_links_survive_a_doc_bin(pipeline):
     assert (ids(read), links(read)) == (IDS, links(docs))
 
 
+def test_entities_found_elsewhere(pipeline):
+    nlp = pipeline()
+    stored = DocBin(docs=nlp.pipe(TEXTS, disable=["nosolink"])).to_bytes()
+    nlp.remove_pipe("entity_ruler")
+    assert ids(nlp.pipe(DocBin().from_bytes(stored).get_docs(nlp.vocab))) == IDS
+
+
 def test_a_saved_pipeline_holds_its_index(pipeline, tiny_folder, tmp_path):
     index, saved = shutil.copytree(tiny_folder, tmp_path / "index"), tmp_path / "saved"
     pipeline(index=str(index)).to_disk(saved)

@@ -87,7 +87,7 @@ function rowView(text, position) {
   function choose(chosen) {
     if (chosen) corrections.set(text, chosen);
     else corrections.delete(text);
-    unsaved = addable().length > 0;
+    unsaved = corrections.size > 0;
     redraw(null);
   }
 
@@ -121,6 +121,7 @@ function tableRow(text) {
 $("save-table").onclick = async () => {
   await update();
   download("links.csv", [["mention", ...COLUMNS, "corrected"], ...lines.map(tableRow)]);
+  unsaved &&= addable().length > 0;
 };
 $("save-corrections").onclick = () => {
   const rows = addable().map(([text, parts]) => [text, parts.map((p) => p.id).join("|")]);
