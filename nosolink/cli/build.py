@@ -2,7 +2,6 @@
 
 import logging
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Argument, Option
@@ -20,7 +19,11 @@ log = logging.getLogger(__name__)
 
 def build(
     vocabulary: Annotated[
-        str, Argument(help='A vocabulary file, "builtin", or "medic" to download CTD\'s release.')
+        str,
+        Argument(
+            help="An OBO file, a MEDIC file, a table with columns id and name, "
+            '"builtin", or "medic" to download CTD\'s release.'
+        ),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The index folder to make.")],
     corpus: CorpusOption = None,
@@ -38,14 +41,14 @@ def build(
     files = [path.name for path in corpora]
     index = build_index(concepts, documents, loaded, source=Path(vocabulary).name, corpora=files)
     save_index(index, output, replace=force)
-    log.info(f"Indexed {len(index.ids):,} concepts and {len(index.names.keys):,} names in {output}")
+    counts = index.counts()
+    log.info(f"Indexed {counts['concepts']:,} concepts and {counts['names']:,} names in {output}")
 
 
 def _download_medic() -> Vocabulary:
-    from nosolink.data.download import TERMS, download_medic, header_terms
+    from nosolink.data.download import TERMS, download_medic
 
     log.info(TERMS)
-    with TemporaryDirectory() as folder:
-        path = download_medic(Path(folder))
-        log.info(header_terms(path))
-        return read_vocabulary(path)
+    vocabulary, header = download_medic()
+    log.info(header)
+    return vocabulary

@@ -58,8 +58,10 @@ class Vocabulary:
     def __init__(self, concepts: Iterable[Concept]) -> None:
         groups: dict[str, list[Concept]] = {}
         for concept in concepts:
-            groups.setdefault(concept.id, []).append(concept)
-        self.concepts = [_merge(groups[id_]) for id_ in sorted(groups)]
+            if not isinstance(concept.id, str) or not concept.id.strip():
+                raise NosolinkError(f"a concept's id must be a string, not {concept.id!r}")
+            groups.setdefault(concept.id.strip(), []).append(concept)
+        self.concepts = [_merge(id_, groups[id_]) for id_ in sorted(groups)]
         self._by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
         self._by_id |= {c.id: c for c in self.concepts}
 
@@ -70,8 +72,14 @@ class Vocabulary:
         return iter(self.concepts)
 
     def get(self, id_: str) -> Concept | None:
-        """The concept that holds an id as its primary one, or failing that as an alternate."""
-        return self._by_id.get(id_) or self._by_id.get(prefixed(id_))
+        """The concept that a corpus means by an id: its primary one, or failing that an alternate.
+
+        Either side may leave out the prefix of a MeSH or OMIM id.
+        """
+        if found := self._by_id.get(id_) or self._by_id.get(prefixed(id_)):
+            return found
+        bare = id_.partition(":")[2]
+        return self._by_id.get(bare) if prefixed(bare) == id_ else None
 
     def holders(self, id_: str) -> list[Concept]:
         """The concepts that an id may mean, as a person types it: in any case, MeSH or OMIM bare.
@@ -87,7 +95,9 @@ class Vocabulary:
     def find(self, id_: str) -> Concept | None:
         """The concept with this id, or the only one with this cross-reference."""
         holders = self.holders(id_)
-        return holders[0] if len(holders) == 1 else self.get(id_)
+        if len(holders) > 1:  # MEDIC gives some alternate ids to several concepts
+            return self.get(id_.upper()) or self.get(id_)
+        return holders[0] if holders else None
 
     @cached_property
     def _tiers(self) -> list[dict[str, list[Concept]]]:
@@ -125,14 +135,18 @@ class Vocabulary:
         return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
 
 
-def _merge(group: list[Concept]) -> Concept:
+def _merge(id_: str, group: list[Concept]) -> Concept:
     def union(field: str) -> tuple[str, ...]:
-        values = (value.strip() for concept in group for value in getattr(concept, field))
-        return tuple(dict.fromkeys(filter(None, values)))
+        values: list[str] = []
+        for concept in group:
+            if isinstance(given := getattr(concept, field), str):
+                raise NosolinkError(f"concept {id_}: {field} must be a list, not one string")
+            values += given
+        try:
+            return tuple(dict.fromkeys(filter(None, map(str.strip, values)))) if values else ()
+        except TypeError as error:
+            raise NosolinkError(f"concept {id_}: {field} must all be strings") from error
 
-    id_ = group[0].id
-    if any(isinstance(concept.names, str) for concept in group):
-        raise NosolinkError(f"concept {id_}: names must be a sequence of strings, not one string")
     if not (names := union("names")):
         raise NosolinkError(f"concept {id_} has no name")
     return Concept(id_, names, union("alt_ids"), union("parents"), union("xrefs"))

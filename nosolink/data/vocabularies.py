@@ -1,30 +1,46 @@
 """Choosing the reader for a vocabulary file."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from nosolink.data.concept_tables import read_concept_table
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.files import StrPath, read_lines
-from nosolink.data.medic import read_ctd, read_medic_2012
+from nosolink.data.medic import read_medic_2012
+from nosolink.data.obo import read_obo
 from nosolink.data.parquet import read_parquet
+from nosolink.data.source import Source, StrPath
+from nosolink.data.tables import READERS as TABLE_READERS
 from nosolink.errors import NosolinkError
 from nosolink.resources import VOCABULARY
 
-# Each format by a lower-case mark that its opening lines hold. The first match wins.
-READERS: dict[str, Callable[[StrPath], Iterator[Concept]]] = {
-    "diseaseid": read_ctd,
-    "||": read_medic_2012,
+Reader = Callable[[Source], Iterator[Concept]]
+
+# Each text format by how its first line starts, comments aside. Anything else is a table.
+READERS: dict[str, Reader] = {
+    r"(?i)format-version:|\[term\]|\[typedef\]": read_obo,
+    r"[^\t,;\"]*?\|\|": read_medic_2012,
 }
 
 
 def read_vocabulary(path: StrPath) -> Vocabulary:
     """Read a vocabulary file of any known format, or the built-in one by the name "builtin"."""
-    if str(path) == "builtin":
+    if path == "builtin":
         return Vocabulary(read_parquet(VOCABULARY))
-    head = "\n".join(line for _, line in islice(read_lines(path), 200)).lower()
-    reader = next((reader for mark, reader in READERS.items() if mark in head), None)
-    if reader is None:
-        raise NosolinkError(f"{path}: not a vocabulary; expected CTD's TSV or lines of id||name")
-    if not (vocabulary := Vocabulary(reader(path))):
+    with Source(path) as source:
+        vocabulary = Vocabulary((text_reader(source) or read_concept_table)(source))
+    if not vocabulary:
         raise NosolinkError(f"{path}: holds no concepts")
     return vocabulary
+
+
+def text_reader(source: Source) -> Reader | None:
+    """The reader of a file that is not a table."""
+    source.keep()
+    if source.suffix == ".obo":
+        return read_obo
+    if source.suffix[1:] in TABLE_READERS:
+        return None
+    lines = [line.strip() for line in islice(source.lines(), 200)]
+    first = next((line for line in lines if line and line[0] not in "#!"), "")
+    return next((reader for start, reader in READERS.items() if re.match(start, first)), None)

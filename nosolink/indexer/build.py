@@ -14,6 +14,7 @@ from nosolink.indexer.names import Names, corpus_names, vocabulary_names
 from nosolink.indexer.profile import Profile
 from nosolink.indexer.scale import score_scale
 from nosolink.indexer.scan import store_vectors
+from nosolink.resources import ENCODER
 
 
 def build_index(
@@ -42,5 +43,11 @@ def build_index(
         encoder=encoder,
         scale=score_scale(encoder),
         provenance=Provenance.of(documents),
-        origin=Origin(source, vocabulary.checksum(), tuple(corpora)),
+        origin=Origin(source, vocabulary.checksum(), tuple(corpora), encoder=_name(encoder)),
     )
+
+
+def _name(encoder: Encoder) -> str:
+    if encoder.folder is None:
+        return "memory"
+    return "builtin" if encoder.folder == ENCODER.resolve() else encoder.folder.name

@@ -1,9 +1,10 @@
 """The index of the built-in vocabulary, built on first use and kept in the user's cache."""
 
+import logging
 import os
 import shutil
 import zlib
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -14,6 +15,8 @@ from nosolink.errors import NosolinkError
 from nosolink.indexer.build import build_index
 from nosolink.indexer.index import Index
 from nosolink.indexer.store import FORMAT, checksum, load_index, save_index
+
+log = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
@@ -34,17 +37,32 @@ def builtin_index() -> Index:
         return load_index(folder)
     from filelock import FileLock
 
-    index = None
-    with suppress(OSError):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            with suppress(NosolinkError):
-                return load_index(folder)  # another process built it while this one waited
-            index = _build()
-            shutil.rmtree(folder, ignore_errors=True)
+    with ExitStack() as stack:
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(f"{folder}.lock"))
+        except OSError as error:
+            _warn(f"{folder.parent}: {error.strerror}")
+            return _build()
+        with suppress(NosolinkError, OSError):
+            return load_index(folder)  # another process built it while this one waited
+        index = _build()
+        for stale in (folder, *folder.parent.glob(f".{folder.name}.*.partial")):
+            shutil.rmtree(stale, ignore_errors=True)
+        try:
             save_index(index, folder)
-    return index or _build()
+        except (NosolinkError, OSError) as error:
+            _warn(str(error))
+            return index
+        return load_index(folder)
 
 
 def _build() -> Index:
     return build_index(read_vocabulary("builtin"), source="builtin")
+
+
+def _warn(cause: str) -> None:
+    log.warning(
+        f"The built-in index cannot be cached, so every run builds it ({cause}). "
+        "Set NOSOLINK_CACHE to a writable folder."
+    )

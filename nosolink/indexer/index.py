@@ -1,6 +1,7 @@
 """An index in memory."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,17 +12,23 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.parquet import from_table
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import Encoder
-from nosolink.indexer.names import Names
+from nosolink.indexer.names import Names, Source
 from nosolink.indexer.profile import Profile
 
 
 @dataclass(frozen=True)
 class Origin:
-    """What an index was built from: file names, and checksums of their content."""
+    """What an index was built from: file names, and SHA-256 checksums of their content.
+
+    The encoder's checksum is that of its saved files, so an index has one once it is saved.
+    """
 
     vocabulary: str
     vocabulary_checksum: str
     corpora: tuple[str, ...] = ()
+    additions: tuple[str, ...] = ()
+    encoder: str = "memory"
+    encoder_checksum: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +50,28 @@ class Index:
     origin: Origin
     stamp: str | None = None
 
+    def counts(self) -> dict[str, int]:
+        """A concept's names or mentions that normalize alike count as one."""
+        rows = np.bincount(self.names.sources, minlength=len(Source)).tolist()
+        return {
+            "concepts": len(self.concepts),
+            "names": rows[Source.PREFERRED] + rows[Source.SYNONYM],
+            "corpus_mentions": rows[Source.MENTION],
+            "corrections": len(self.names.corrections()),
+            "vectors": self.store.ntotal,
+        }
+
+    def describe(self) -> dict[str, Any]:
+        """What it holds and what it was built from, as `nosolink info` prints it."""
+        prefixes = Counter(id_[: id_.find(":") + 1] or "(none)" for id_ in self.ids)
+        return {
+            **self.counts(),
+            "id_prefixes": dict(prefixes.most_common()),
+            **asdict(self.origin),
+            "architecture": self.encoder.architecture,
+            "dimensions": self.store.d,
+        }
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The concepts as objects, which linking itself can do without."""
@@ -51,6 +80,10 @@ class Index:
     @cached_property
     def ids(self) -> list[str]:
         return list(self.concepts["id"].to_pylist())
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {id_: position for position, id_ in enumerate(self.ids)}
 
     @cached_property
     def findable(self) -> int:

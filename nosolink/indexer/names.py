@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,7 +17,10 @@ from nosolink.data.text import is_short_form, normalize
 
 
 class Source(IntEnum):
-    """Where a name comes from. Rows that say the same thing merge into the lowest."""
+    """Where a name comes from. Rows that say the same thing merge into the lowest.
+
+    A correction keeps a row of its own, so that replacing it takes nothing else away.
+    """
 
     CORRECTION = 0
     PREFERRED = 1
@@ -86,6 +89,39 @@ class Names:
         strings = [keys[row] for row in listed], [texts[row] for row in listed]
         return type(self)(*strings, *(array[rows] for array in arrays))
 
+    def extended(self, names: list[Name], canonical: Callable[[str], str]) -> Self:
+        """With more names, whose corrections replace earlier ones. New vectors come last."""
+        forms = [canonical(name.key) for name in names if name.key]
+        if not forms:
+            return self
+        vectors = {canonical(key): vector for vector, key in enumerate(self.vector_keys())}
+        touched = np.isin(
+            self.vectors, [vectors.setdefault(f, len(vectors)) for f in sorted(forms)]
+        )
+        corrected = {name.key for name in names if name.source == Source.CORRECTION}
+        kept = [
+            name
+            for name in self.take(np.flatnonzero(touched))
+            if name.source != Source.CORRECTION or name.key not in corrected
+        ]
+        redone = self.of(kept + names, canonical)
+        numbers = np.array([vectors[canonical(key)] for key in redone.vector_keys()], np.int32)
+        redone = replace(redone, vectors=numbers[redone.vectors])
+        columns: list[Any] = [
+            old + new if isinstance(old, list) else np.concatenate([old, new])
+            for old, new in zip(vars(self).values(), vars(redone).values(), strict=True)
+        ]
+        both = type(self)(*columns)
+        rows = np.flatnonzero(np.concatenate([~touched, np.ones(len(redone.keys), bool)]))
+        return both.take(rows[both.vectors[rows].argsort(kind="stable")])
+
+    def corrections(self) -> dict[str, list[int]]:
+        """The concepts of each corrected key."""
+        found = defaultdict(list)
+        for name in self.take(np.flatnonzero(self.sources == Source.CORRECTION)):
+            found[name.key].append(name.concept)
+        return dict(found)
+
     def vector_keys(self) -> list[str]:
         """One key for each vector, in order."""
         firsts = np.flatnonzero(np.diff(self.vectors, prepend=-1))
@@ -129,11 +165,12 @@ def _merge(names: list[Name]) -> list[Name]:
     """One row a meaning: corrections first, then by use in the corpus, then by source."""
     if len(names) == 1:
         return names
-    merged: dict[tuple[int, bool], Name] = {}
+    merged: dict[tuple[int, bool, bool], Name] = {}
     for name in sorted(names, key=lambda name: name.source):
-        first = merged.setdefault((name.concept, name.joint), name)
+        meaning = (name.concept, name.joint, name.source == Source.CORRECTION)
+        first = merged.setdefault(meaning, name)
         if first is not name and name.uses:
-            merged[name.concept, name.joint] = first._replace(uses=first.uses + name.uses)
+            merged[meaning] = first._replace(uses=first.uses + name.uses)
     return sorted(
         merged.values(),
         key=lambda name: (name.source != Source.CORRECTION, -name.uses, name.joint, name.source),

@@ -7,11 +7,12 @@ other, on any file system.
 
 import hashlib
 import json
+import os
 import secrets
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
@@ -32,61 +33,127 @@ from nosolink.indexer.profile import Profile
 
 FORMAT = 1
 MANIFEST = "index.json"
+LOCK = ".lock"
 
 
 def check_output(folder: StrPath, *, replace: bool = False) -> None:
     """Refuse a folder that holds anything, unless it is an index and `replace` was asked for."""
     path = Path(folder)
-    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+    if not path.exists():
         return
-    if not ((path / MANIFEST).is_file() and _generations(path)):
+    own = _written(path) | {path / LOCK}  # without a manifest, all that a killed build leaves
+    if path.is_dir() and set(path.iterdir()) <= own:
+        return
+    if not (_written(path) or _names_data(path, "data-")):
         raise NosolinkError(f"{folder} already exists and is not an index; choose another output")
     if not replace:
-        raise NosolinkError(f"{folder} already holds an index; use --force to replace it")
+        raise NosolinkError(
+            f"{folder} already holds an index; --force replaces it, and all that was added to it"
+        )
 
 
 def save_index(index: Index, folder: StrPath, *, replace: bool = False) -> None:
     """Write an index folder, whole or not at all."""
     check_output(folder, replace=replace)
-    if (Path(folder) / MANIFEST).exists():
-        with writing(folder):
-            write_generation(index, Path(folder))
-    else:
-        with staged(folder) as scratch:
-            write_generation(index, scratch)
+    path = Path(folder)
+    if not path.exists():
+        with _reporting(folder):
+            try:
+                with staged(path) as scratch:
+                    write_generation(index, scratch)
+                return
+            except OSError:
+                if not path.exists():  # else another writer was first
+                    raise
+    # An empty folder is filled and not replaced: it may be a mount, or someone's working folder.
+    check_output(folder, replace=replace)
+    with writing(folder):
+        check_output(folder, replace=replace)
+        write_generation(index, path)
 
 
 @contextmanager
 def writing(folder: StrPath) -> Iterator[None]:
-    """Be the one writer of an existing index. The lock ends with its process."""
+    """Be the one writer of an existing folder. The lock ends with its process."""
     from filelock import FileLock  # slow to import, and readers need no lock
 
-    with FileLock(Path(folder) / ".lock"):
+    with _reporting(folder), FileLock(Path(folder) / LOCK):
         yield
 
 
-def write_generation(index: Index, folder: Path) -> None:
-    """Make `index` the content of `folder`. Call it inside `writing` if others can see it."""
+@contextmanager
+def _reporting(folder: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise NosolinkError(f"{folder}: could not write ({cause}); nothing was changed") from error
+
+
+def write_generation(index: Index, folder: Path, *, encoder: Path | None = None) -> None:
+    """Make `index` the content of `folder`. Call it inside `writing` if others can see it.
+
+    `encoder` is a folder that holds the index's encoder already, and is quicker to copy.
+    """
     data = folder / f"data-{secrets.token_hex(8)}"
-    with staged(data) as scratch:
-        _write_data(index, scratch)
-    files = sorted(path for path in data.rglob("*") if path.is_file())
-    manifest = {
-        "format": FORMAT,
-        "data": data.name,
-        "origin": asdict(index.origin),
-        "scale": index.scale,
-        "checksums": {path.relative_to(data).as_posix(): checksum(path) for path in files},
-    }
-    with staged(folder / MANIFEST) as scratch:
-        scratch.write_text(json.dumps(manifest, indent=2))
-    for old in _generations(folder) - {data}:
-        shutil.rmtree(old, ignore_errors=True)  # Windows keeps what a reader has mapped
+    try:
+        with staged(data) as scratch:
+            _write_data(index, scratch)
+            if encoder:
+                _copy(encoder, scratch / "encoder")
+            else:
+                index.encoder.save(scratch / "encoder")
+        manifest = {
+            "format": FORMAT,
+            "data": data.name,
+            "origin": asdict(index.origin) | {"encoder_checksum": _sha256(data / "encoder")},
+            "scale": index.scale,
+            "checksums": {name: checksum(data / name) for name in _files(data)},
+        }
+        with staged(folder / MANIFEST) as scratch:
+            scratch.write_text(json.dumps(manifest, indent=2))
+    finally:
+        # The manifest is asked, since an interrupt can fall just after the swap.
+        for path in _written(folder) - {data} if _names_data(folder, data.name) else {data}:
+            _remove(path)
 
 
-def _generations(folder: Path) -> set[Path]:
+def _written(folder: Path) -> set[Path]:
+    """Every folder of data, and whatever a killed writer left half done."""
     name = "data-" + "[0-9a-f]" * 16
-    return {*folder.glob(name), *folder.glob(f".{name}.*.partial")}
+    patterns = (name, f".{name}.*.partial", f".{MANIFEST}.*.partial")
+    return {path for pattern in patterns for path in folder.glob(pattern)}
+
+
+def _names_data(folder: Path, start: str) -> bool:
+    manifest = folder / MANIFEST
+    return manifest.is_file() and f'"data": "{start}'.encode() in manifest.read_bytes()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # Windows keeps what a reader has mapped
+        (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+
+
+def _files(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _copy(folder: Path, target: Path) -> None:
+    # Not `copytree`, which copies read-only modes and turns a full disk into a list of strings.
+    for name in _files(folder):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(folder / name, target / name)
+
+
+def _sha256(folder: Path) -> str:
+    """The digest of what `sha256sum` prints for the folder's files, in order of name."""
+    listing = hashlib.sha256()
+    for name in _files(folder):
+        with (folder / name).open("rb") as file:
+            listing.update(f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {name}\n".encode())
+    return listing.hexdigest()
 
 
 def _write_data(index: Index, data: Path) -> None:
@@ -101,9 +168,8 @@ def _write_data(index: Index, data: Path) -> None:
         pq.write_table(table, data / f"{name}.parquet", use_dictionary=False)
     (data / "arrays.safetensors").write_bytes(save(names | profile))
     (data / "provenance.json").write_text(json.dumps(index.provenance.to_json()))
-    with (data / "vectors.faiss").open("wb") as file:
-        faiss.write_index(index.store, faiss.PyCallbackIOWriter(file.write))
-    index.encoder.save(data / "encoder")
+    # FAISS's own writer reports a full disk as a bare RuntimeError.
+    (data / "vectors.faiss").write_bytes(faiss.serialize_index(index.store).data)
 
 
 def load_index(folder: StrPath) -> Index:
@@ -115,18 +181,22 @@ def load_index(folder: StrPath) -> Index:
             if checksum(data / name) != expected:
                 raise ValueError(f"{name} has changed since it was written")
         return _read_data(data, manifest)
-    except (OSError, RuntimeError, ValueError, KeyError, TypeError) as error:
+    except (OSError, RuntimeError, ValueError, KeyError, TypeError, AttributeError) as error:
         if read_manifest(folder) != manifest:  # a writer got in between
             return load_index(folder)
         if isinstance(error, NosolinkError):
             raise
+        if isinstance(error, PermissionError):
+            raise NosolinkError(f"{error.filename}: {error.strerror}") from error
         raise NosolinkError(f"{folder}: the index is damaged ({error}); build it again") from error
 
 
 def read_manifest(folder: StrPath) -> dict[str, Any]:
     path = Path(folder) / MANIFEST
     if not path.is_file():
-        cause = f"it has no {MANIFEST}" if Path(folder).exists() else "no such folder"
+        cause = f"it has no {MANIFEST}" if Path(folder).is_dir() else "no such folder"
+        if Path(folder).is_file():
+            cause = "it is a file; `nosolink build` makes an index of a vocabulary"
         raise NosolinkError(f"{folder}: not an index ({cause})")
     try:
         manifest: dict[str, Any] = json.loads(path.read_bytes())
@@ -149,16 +219,20 @@ def _read_data(data: Path, manifest: dict[str, Any]) -> Index:
         "words": read_table(data / "words.parquet")["word"].to_pylist(),
     }
     encoder = load_encoder(data / "encoder")
-    origin = manifest["origin"]
+    origin: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value
+        for key, value in manifest["origin"].items()
+    }
+    own, reference = manifest["scale"]
     return Index(
         concepts=read_table(data / "concepts.parquet"),
         names=Names(*(columns[field.name] for field in fields(Names))),
         profile=Profile(*(columns[field.name] for field in fields(Profile))),
         store=faiss.read_index(str(data / "vectors.faiss"), faiss.IO_FLAG_MMAP_IFC),
         encoder=encoder,
-        scale=manifest["scale"],
+        scale=[own, reference],
         provenance=Provenance.from_json(json.loads((data / "provenance.json").read_bytes())),
-        origin=Origin(**origin | {"corpora": tuple(origin["corpora"])}),
+        origin=Origin(**origin),
         stamp=hashlib.sha256(json.dumps(manifest["checksums"]).encode()).hexdigest(),
     )
 

@@ -1,17 +1,22 @@
 """The Linker: the one class that every interface calls."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
+from nosolink.data.text import is_short_form, normalize
+from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
-from nosolink.indexer import Index, load_index
+from nosolink.indexer import Index, build_index, extend_index, load_index, save_index
 from nosolink.indexer.builtin import builtin_folder, builtin_index
+from nosolink.indexer.extend import Corrections
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
@@ -55,6 +60,8 @@ class Linker:
             type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
         )
         self._remake: Callable[[], Linker] = partial(self._like, index)
+        self._corrected = frozenset(index.names.corrections())
+        self._whole: Linker | None = None  # what a restricted linker is part of
 
     @classmethod
     def load(
@@ -76,6 +83,26 @@ class Linker:
         else:
             linker._remake = partial(_reopen, linker._like, Path(index).absolute(), loaded.stamp)
         return linker
+
+    @classmethod
+    def build(
+        cls, concepts: Iterable[Concept], *, encoder: Encoder | None = None, device: Device = "auto"
+    ) -> Self:
+        """Index concepts in memory, by default with the shipped encoder."""
+        return cls(build_index(concepts, encoder=encoder), device=device)
+
+    def extend(self, concepts: Iterable[Concept] = (), corrections: Corrections = ()) -> "Linker":
+        """A new linker with more concepts or synonyms, and `{mention: id or ids}` corrected.
+
+        This one and its folder stay as they are; `nosolink.add_to_index` changes a folder.
+        """
+        if self._whole is not None:
+            raise NosolinkError("extend the whole linker, and then restrict the result")
+        return self._like(extend_index(self.index, concepts, corrections))
+
+    def save(self, folder: StrPath, *, replace: bool = False) -> None:
+        """Write an index folder. `replace` lets it take the place of an index that is there."""
+        save_index(self.index, folder, replace=replace)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()
@@ -99,6 +126,7 @@ class Linker:
         if not branches and not prefixes:
             return self
         linker = self._like(restrict_index(self.index, branches, prefixes))
+        linker._whole = self._whole or self
         linker._remake = partial(_restricted, self._remake, branches, prefixes)
         return linker
 
@@ -115,7 +143,7 @@ class Linker:
 
         It abstains below the probability `threshold`. `single` never answers with two concepts.
         """
-        return self._link([(text, self._article(context))], top_k, threshold, single)[0]
+        return self._link([(text, self._article(context))], [context], top_k, threshold, single)[0]
 
     def link_many(
         self,
@@ -133,7 +161,7 @@ class Linker:
             raise NosolinkError(f"{len(texts)} texts came with {len(around)} contexts")
         articles = {context: self._article(context) for context in dict.fromkeys(around)}
         mentions = list(zip(texts, map(articles.get, around), strict=True))
-        return self._link(mentions, top_k, threshold, single)
+        return self._link(mentions, around, top_k, threshold, single)
 
     def link_documents(
         self,
@@ -149,7 +177,8 @@ class Linker:
         for context, texts in groups:
             article = self._article(context, texts)
             mentions += [(text, article) for text in texts]
-        links = iter(self._link(mentions, top_k, threshold, single))
+        contexts = (context for context, texts in groups for _ in texts)
+        links = iter(self._link(mentions, contexts, top_k, threshold, single))
         return [list(islice(links, len(texts))) for _, texts in groups]
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
@@ -163,7 +192,12 @@ class Linker:
         return self._engine.article(_checked(text or "", "context"), mentions)
 
     def _link(
-        self, mentions: list[Mention], top_k: int, threshold: float | None, single: bool
+        self,
+        mentions: list[Mention],
+        contexts: Iterable[str | None],
+        top_k: int,
+        threshold: float | None,
+        single: bool,
     ) -> list[Link]:
         _check_top_k(top_k)
         threshold = THRESHOLD if threshold is None else threshold
@@ -171,7 +205,43 @@ class Linker:
             raise NosolinkError(f"threshold is a probability from 0 to 1, not {threshold}")
         for text, _ in mentions:
             _checked(text)
-        return self._engine.link(mentions, top_k, threshold, single)
+        if self._corrected:
+            mentions = list(self._heeding_corrections(mentions, contexts))
+        if self._whole is None:
+            return self._engine.link(mentions, top_k, threshold, single)
+        return self._doubted(self._engine.link(mentions, top_k, 0, single), self._whole, threshold)
+
+    def _heeding_corrections(
+        self, mentions: list[Mention], contexts: Iterable[str | None]
+    ) -> Iterator[Mention]:
+        """Take the article from a corrected mention, unless it defines that very short form."""
+        short_forms, key = cache(Abbreviations), cache(normalize)
+        for (text, article), context in zip(mentions, contexts, strict=True):
+            if article and key(text) in self._corrected:
+                defined = is_short_form(text) and short_forms(context or "").expand(text) != text
+                article = article if defined else None
+            yield text, article
+
+    def _doubted(self, links: list[Link], whole: "Linker", threshold: float) -> list[Link]:
+        """Discount each guess by the chance that its words mean a concept outside this part.
+
+        Among cancers alone, "pneumonia" would pass for lung cancer.
+        """
+        guesses = {p.text[:MENTION_LIMIT] for k in links for p in k.parts if p.candidate.score < 1}
+        inside = self.index.positions
+        doubts = {
+            rival.text: rival.confidence
+            for rival in whole.link_many(guesses, threshold=0, single=True)
+            if any(id_ not in inside for id_ in rival.ids)
+        }
+
+        def doubted(link: Link) -> Link:
+            doubt = max((doubts.get(part.text, 0) for part in link.parts), default=0)
+            confidence = round(link.confidence * (1 - doubt), 4)
+            parts = link.parts if confidence >= threshold else ()
+            return replace(link, confidence=confidence, parts=parts)
+
+        return [doubted(k) if doubts or k.confidence < threshold else k for k in links]
 
 
 def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) -> Linker:

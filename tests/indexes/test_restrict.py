@@ -89,3 +89,13 @@ def test_half_of_a_known_composite_is_no_longer_known(concepts):
 def test_an_empty_part_is_refused(tiny, limits, message):
     with pytest.raises(NosolinkError, match=message):
         tiny.restrict(**limits)
+
+
+def test_a_disease_from_outside_is_not_taken_for_its_nearest_inside(builtin):
+    cancers = builtin.restrict(branch="MESH:D009369")
+    outside, inside = cancers.link_many(["pneumonia", "malignant tumour of the lungs"])
+    assert outside.ids == []
+    assert outside.candidates
+    assert inside.ids == ["MESH:D008175"]
+    forced = cancers.link("pneumonia", threshold=0)
+    assert (len(forced.ids), forced.confidence) == (1, outside.confidence)

@@ -1,0 +1,38 @@
+"""`nosolink add`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from nosolink.data.additions import read_additions
+from nosolink.errors import NosolinkError
+from nosolink.indexer import add_to_index
+
+log = logging.getLogger(__name__)
+
+
+def add(
+    index: Annotated[Path, Argument(help="The index folder to change.")],
+    file: Annotated[
+        str,
+        Argument(
+            help="A table with columns id and name (concepts and synonyms) or id and mention "
+            "(corrections), or any vocabulary file."
+        ),
+    ],
+) -> None:
+    """Add concepts, synonyms or corrections to an index, without retraining."""
+    if str(index) == "builtin" and not index.exists():
+        raise NosolinkError("add to a copy of the built-in index: nosolink build builtin -o DIR")
+    concepts, corrections = read_additions(file)
+    before, after = add_to_index(index, concepts, corrections, source=Path(file).name)
+    if after is before:
+        log.info(f"{index} already has all of {file}")
+        return
+    was, now = before.counts(), after.counts()
+    log.info(
+        f"Added to {index}: concepts {now['concepts'] - was['concepts']:,}, "
+        f"names {now['names'] - was['names']:,}, corrections {len(corrections):,}"
+    )
