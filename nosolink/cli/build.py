@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from nosolink.cli.options import CorpusOption
+from nosolink.cli.options import CorpusOption, DeviceOption, PoolingOption
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
 from nosolink.data.vocabularies import read_vocabulary
@@ -28,14 +28,20 @@ def build(
     output: Annotated[Path, Option("--output", "-o", help="The index folder to make.")],
     corpus: CorpusOption = None,
     encoder: Annotated[
-        str | None, Option(help="An encoder's folder.", show_default="the shipped encoder")
+        str | None,
+        Option(
+            help="An encoder's folder, or a transformer's folder or hub name.",
+            show_default="the shipped encoder",
+        ),
     ] = None,
+    pooling: PoolingOption = None,
+    device: DeviceOption = "auto",
     force: Annotated[bool, Option("--force", help="Replace an index at the output.")] = False,
 ) -> None:
     """Encode a vocabulary's names into an index."""
     check_output(output, replace=force)
     corpora = corpus or []
-    documents, loaded = read_corpus(*corpora), load_encoder(encoder)
+    documents, loaded = read_corpus(*corpora), load_encoder(encoder, pooling=pooling).to(device)
     download = vocabulary == "medic" and not Path(vocabulary).is_file()
     concepts = _download_medic() if download else read_vocabulary(vocabulary)
     files = [path.name for path in corpora]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from nosolink.encoder.base import Pooling
 from nosolink.indexer.scan import Device
 
 IndexOption = Annotated[
@@ -16,4 +17,8 @@ CorpusOption = Annotated[
     Option("--corpus", help="Annotated articles whose mentions are learned. May be repeated."),
 ]
 DeviceOption = Annotated[Device, Option(help="Where to compute; auto takes a GPU if it can.")]
+PoolingOption = Annotated[
+    Pooling | None,
+    Option(help="A transformer's pooling; SapBERT wants cls.", show_default="its own, or mean"),
+]
 SeedOption = Annotated[int, Option(min=0, help="Seeds everything random.")]

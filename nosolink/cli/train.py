@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from nosolink.cli.options import CorpusOption, DeviceOption, SeedOption
+from nosolink.cli.options import CorpusOption, DeviceOption, PoolingOption, SeedOption
 from nosolink.data.corpora import read_corpus
 from nosolink.data.files import require_free
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.encoder import load_encoder
-from nosolink.errors import needs_extra
+from nosolink.errors import NosolinkError, needs_extra
 
 log = logging.getLogger(__name__)
 
@@ -27,22 +27,48 @@ def train(
         list[Path] | None, Option(help="Annotated articles that choose the best epoch.")
     ] = None,
     encoder: Annotated[
-        str | None, Option(help='An encoder to start from: a folder, or "builtin".')
+        str | None, Option(help='An encoder to start from: a folder, a hub name, or "builtin".')
     ] = None,
-    architecture: Annotated[str | None, Option(help="What to train.", show_default="ngram")] = None,
-    epochs: Annotated[int, Option(min=0, help="Passes over the concepts.")] = 5,
+    architecture: Annotated[
+        str | None,
+        Option(help="ngram, cnn or transformer.", show_default="the encoder's, or ngram"),
+    ] = None,
+    pooling: PoolingOption = None,
+    word_vectors: Annotated[
+        Path | None, Option(help="A word2vec file to start a cnn from.")
+    ] = None,
+    text: Annotated[
+        Path | None, Option(help="Text to train a cnn's word vectors on first.")
+    ] = None,
+    epochs: Annotated[
+        int | None,
+        Option(min=0, help="Passes over the concepts.", show_default="5; 1 for a transformer"),
+    ] = None,
     seed: SeedOption = 0,
     device: DeviceOption = "auto",
 ) -> None:
     """Train an encoder on synonyms and annotated mentions."""
     require_free(output)
+    if sum(map(bool, (encoder, word_vectors, text))) > 1:
+        raise NosolinkError("give only one of --encoder, --word-vectors and --text")
+    if (word_vectors or text) and architecture not in (None, "cnn"):
+        raise NosolinkError("--word-vectors and --text are for --architecture cnn")
     with needs_extra("train"):
-        from nosolink.encoder.training import train_encoder
+        from nosolink.encoder.training import EPOCHS, train_encoder
+    concepts = [read_vocabulary(path) for path in vocabularies]
+    documents, development = read_corpus(*corpus or []), read_corpus(*dev or [])
+    start = load_encoder(encoder, pooling=pooling) if encoder or pooling else None
+    if word_vectors or text:
+        with needs_extra("eval"):
+            from nosolink.encoder.word2vec import untrained_cnn
+        start = untrained_cnn(concepts, documents, word_vectors, text, seed)
+    if epochs is None:
+        epochs = 1 if start and start.architecture == "transformer" else EPOCHS
     trained = train_encoder(
-        [read_vocabulary(path) for path in vocabularies],
-        read_corpus(*corpus or []),
-        development=read_corpus(*dev or []),
-        start=load_encoder(encoder) if encoder else None,
+        concepts,
+        documents,
+        development=development,
+        start=start,
         architecture=architecture,
         epochs=epochs,
         seed=seed,

@@ -1,12 +1,13 @@
 """What every encoder offers, and the folder that one is saved in."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from safetensors import SafetensorError
 
@@ -19,7 +20,14 @@ from nosolink.resources import ENCODER
 
 FORMAT = 1
 # Imported on use, since some need an extra.
-ARCHITECTURES = {"ngram": "nosolink.encoder.ngram:NgramEncoder"}
+ARCHITECTURES = {
+    "ngram": "nosolink.encoder.ngram:NgramEncoder",
+    "cnn": "nosolink.encoder.cnn:CnnEncoder",
+    "transformer": "nosolink.encoder.transformer:TransformerEncoder",
+}
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+
+Pooling = Literal["cls", "mean", "max"]
 
 
 class Encoder(ABC):
@@ -45,6 +53,10 @@ class Encoder(ABC):
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.encode_keys([normalize(text) for text in texts])
 
+    def to(self, device: str) -> Self:
+        """Compute on "cpu", "cuda" or "auto" from now on, if the architecture has the choice."""
+        return self
+
     def canonical(self, key: str) -> str:
         """A key with the same vector, shared by as many keys as possible: an index stores one."""
         return key
@@ -66,11 +78,28 @@ class Encoder(ABC):
             (scratch / "provenance.json").write_text(json.dumps(self.provenance.to_json()))
 
 
-def load_encoder(source: StrPath | None = None) -> Encoder:
-    """Open a saved encoder; by default, or by the name "builtin", the shipped one."""
+def load_encoder(source: StrPath | None = None, *, pooling: Pooling | None = None) -> Encoder:
+    """Open a saved encoder, or a transformer's folder or hub name; by default, the shipped one.
+
+    `pooling` is for a transformer. "builtin" names the shipped encoder too.
+    """
     folder = ENCODER if source in (None, "builtin") else Path(source or "")
-    if not (folder / "encoder.json").is_file():
-        raise NosolinkError(f"{folder}: not an encoder (it has no encoder.json)")
+    if (folder / "encoder.json").is_file():
+        if pooling:
+            raise NosolinkError("pooling can only be chosen for a hub model or a folder of one")
+        return _read(folder)
+    on_hub = isinstance(source, str) and _HUB_NAME.fullmatch(source) and not folder.exists()
+    if on_hub or any((folder / name).is_file() for name in ("config.json", "modules.json")):
+        try:
+            from nosolink.encoder.transformer import TransformerEncoder
+        except NosolinkError as error:
+            taken = "no such folder, so taken for a hub model" if on_hub else "a transformer"
+            raise NosolinkError(f"{source}: {taken}, but {error}") from error
+        return TransformerEncoder.pretrained(str(source), pooling)
+    raise NosolinkError(f"{folder}: not an encoder (it has no encoder.json or config.json)")
+
+
+def _read(folder: Path) -> Encoder:
     try:
         about = json.loads((folder / "encoder.json").read_bytes())
         if about["format"] > FORMAT or about["architecture"] not in ARCHITECTURES:

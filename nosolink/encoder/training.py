@@ -17,7 +17,11 @@ from nosolink.encoder.tower import Tower
 from nosolink.errors import NosolinkError
 
 # Each is called with the training keys, an encoder to start from or None, and the seed.
-TOWERS = {"ngram": "nosolink.encoder.ngram_tower:NgramTower"}
+TOWERS = {
+    "ngram": "nosolink.encoder.ngram_tower:NgramTower",
+    "cnn": "nosolink.encoder.cnn_tower:CnnTower",
+    "transformer": "nosolink.encoder.transformer_tower:TransformerTower",
+}
 EPOCHS = 5
 
 
