@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from nosolink.data.additions import read_additions
+from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
 from nosolink.indexer import add_to_index
 
@@ -36,3 +37,9 @@ def add(
         f"Added to {index}: concepts {now['concepts'] - was['concepts']:,}, "
         f"names {now['names'] - was['names']:,}, corrections {len(corrections):,}"
     )
+    shared = after.names.shared_keys()
+    if names := [name for c in concepts for name in c.names if normalize(name) in shared]:
+        log.info(
+            f"Added names that belong to more than one concept: {len(names):,}, such as "
+            f"{names[0]!r}. A correction (columns mention and id) settles which one wins."
+        )

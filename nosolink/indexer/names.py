@@ -122,6 +122,11 @@ class Names:
             found[name.key].append(name.concept)
         return dict(found)
 
+    def shared_keys(self) -> set[str]:
+        """The keys that have more than one concept."""
+        rows = np.flatnonzero((np.diff(self.vectors) == 0) & (np.diff(self.concepts) != 0))
+        return {self.keys[row] for row in rows.tolist() if self.keys[row] == self.keys[row + 1]}
+
     def vector_keys(self) -> list[str]:
         """One key for each vector, in order."""
         firsts = np.flatnonzero(np.diff(self.vectors, prepend=-1))

@@ -1,7 +1,6 @@
 """The Linker: the one class that every interface calls."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -227,7 +226,12 @@ class Linker:
 
         Among cancers alone, "pneumonia" would pass for lung cancer.
         """
-        guesses = {p.text[:MENTION_LIMIT] for k in links for p in k.parts if p.candidate.score < 1}
+        parts = {(part.text, part.candidate.score) for link in links for part in link.parts}
+        guesses = {
+            text[:MENTION_LIMIT]
+            for text, score in parts
+            if score < 1 or (whole._corrected and normalize(text) in whole._corrected)
+        }
         inside = self.index.positions
         doubts = {
             rival.text: rival.confidence
@@ -237,11 +241,11 @@ class Linker:
 
         def doubted(link: Link) -> Link:
             doubt = max((doubts.get(part.text, 0) for part in link.parts), default=0)
-            confidence = round(link.confidence * (1 - doubt), 4)
-            parts = link.parts if confidence >= threshold else ()
-            return replace(link, confidence=confidence, parts=parts)
+            confidence = round(link.confidence * (1 - doubt), 4) if doubt else link.confidence
+            kept = link.parts if confidence >= threshold else ()
+            return Link(link.text, confidence, kept, link.candidates)
 
-        return [doubted(k) if doubts or k.confidence < threshold else k for k in links]
+        return list(map(doubted, links))
 
 
 def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) -> Linker:

@@ -36,6 +36,11 @@ def test_the_command_adds_corrections_as_the_page_writes_them(command, folder, w
     assert (facts["corrections"], facts["additions"]) == (3, ["local.csv", "fixes.csv"])
 
 
+def test_the_command_says_when_a_name_is_taken(command, folder, write):
+    err = command("add", folder, write("more.csv", "id,name\nA:1,Gout\nA:1,Tumors\n"))[2]
+    assert "more than one concept: 1, such as 'Tumors'" in err
+
+
 def test_the_command_adds_any_vocabulary(command, folder, write):
     command("add", folder, write("a.obo", "[Term]\nid: X:1\nname: gout\n"))
     assert Linker.load(folder).link("gout").ids == ["X:1"]
@@ -113,6 +118,7 @@ def test_a_correction_yields_only_to_the_articles_own_definition(tiny):
 def test_a_correction_does_not_answer_outside_its_branch(tiny):
     cancers = tiny.extend(corrections={"breast cancer": WILSON}).restrict(branch="D009369")
     assert cancers.link("breast cancer", threshold=0).ids == [BREAST]
+    assert cancers.link("breast cancer").ids == []
     with pytest.raises(NosolinkError, match="extend the whole linker"):
         cancers.extend(corrections={"lump": BREAST})
 
