@@ -1,5 +1,6 @@
 """`nosolink add`."""
 
+import gc
 import logging
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +28,7 @@ def add(
     """Add concepts, synonyms or corrections to an index, without retraining."""
     if str(index) == "builtin" and not index.exists():
         raise NosolinkError("add to a copy of the built-in index: nosolink build builtin -o DIR")
+    gc.set_threshold(200_000)  # names make no cycles, and searching them for any is costly
     concepts, corrections = read_additions(file)
     before, after = add_to_index(index, concepts, corrections, source=Path(file).name)
     if after is before:
