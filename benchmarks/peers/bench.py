@@ -1,7 +1,6 @@
 """Giving every tool the same vocabulary and strings, and running each in turn."""
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -13,7 +12,7 @@ from typing import Any
 
 from benchmarks import mentions
 from benchmarks.corpora import medic, ncbi
-from benchmarks.figures import ROOT
+from benchmarks.peers.worker import work
 from nosolink import Candidate, Link, Linker, Part
 from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.corpora import labelled_mentions, read_corpus
@@ -107,7 +106,7 @@ class Bench:
         if tool != "scispacy" or not record.exists():
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            timings = self._work("build", tool, sources=str(self.scratch))
+            timings = self._work("build", tool, sources=self.scratch)
             shutil.copy(names, folder)
             record.write_text(json.dumps(timings))
         elif (folder / names.name).read_bytes() != names.read_bytes():
@@ -129,17 +128,8 @@ class Bench:
         return self._work("link", tool, **job, scored=expanded if scored else [])
 
     def _work(self, task: str, tool: str, **job: Any) -> dict[str, Any]:
-        file = self.scratch / "job.json"
-        job |= {"tool": tool, "folder": str(self._folder(tool)), "clock": self.clock}
-        file.write_text(json.dumps(job))
-        command = [self._python(tool), "-m", "benchmarks.peers.worker", task, str(file)]
-        homes = dict.fromkeys(("PYSTOW_HOME", "ADEFT_HOME"), str(self.cache / "home"))
-        done = subprocess.run(
-            command, cwd=ROOT, env=os.environ | homes, capture_output=True, text=True
-        )
-        if done.returncode:
-            raise SystemExit(f"{tool} failed to {task}:\n{done.stderr}")
-        return dict(json.loads(file.read_bytes()))
+        job |= {"tool": tool, "folder": self._folder(tool), "clock": self.clock}
+        return work(task, self.scratch, self._python(tool), **job)
 
     def _accuracy(self, answers: list[list[str]]) -> float:
         parts = (tuple(Part("", Candidate(id_, "", "", 1)) for id_ in ids) for ids in answers)

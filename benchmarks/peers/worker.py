@@ -3,8 +3,10 @@
 import functools
 import gc
 import json
+import os
 import re
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -12,6 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from benchmarks.figures import ROOT
 from benchmarks.peers.tools import Tool
 
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
@@ -21,6 +24,34 @@ PATIENCE = 1.5  # seconds of single calls, after which the rest are skipped
 def peak_megabytes() -> float:
     """From Linux's own count: `getrusage` would start from the parent's peak."""
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def stopwatch(clock: str) -> Callable[[Callable[[Any], Any], Any], float]:
+    """Times a call, after emptying every cache of results that the process has filled by now."""
+    now, memo = CLOCKS[clock], type(functools.cache(int))
+    memos = [m for m in gc.get_objects() if type(m) is memo and m.cache_info().currsize > 50]
+
+    def seconds(call: Callable[[Any], Any], argument: Any) -> float:
+        for filled in memos:
+            filled.cache_clear()
+        start = now()
+        call(argument)
+        return now() - start
+
+    return seconds
+
+
+def command(job: dict[str, Any]) -> dict[str, Any]:
+    """One `nosolink` command, with its imports."""
+    clock = CLOCKS[job["clock"]]
+    start = clock()
+    sys.argv[1:] = job["arguments"]
+    try:
+        import_module("nosolink.cli").main()
+    except SystemExit as ending:
+        if ending.code:
+            raise
+    return {"seconds": clock() - start, "memory": peak_megabytes()}
 
 
 def build(job: dict[str, Any]) -> dict[str, Any]:
@@ -42,16 +73,7 @@ def link(job: dict[str, Any]) -> dict[str, Any]:
         figures[name] = clock() - start
 
     tool.many(job["warm_up"])
-    memo = type(functools.cache(int))
-    memos = [m for m in gc.get_objects() if type(m) is memo and m.cache_info().currsize > 50]
-
-    def seconds(call: Callable[[Any], Any], argument: Any) -> float:
-        for filled in memos:
-            filled.cache_clear()
-        start = clock()
-        call(argument)
-        return clock() - start
-
+    seconds = stopwatch(job["clock"])
     for name, texts in job["batches"].items():
         figures[name] = len(texts) / seconds(tool.many, texts)
     for name, texts in job["calls"].items():
@@ -65,7 +87,19 @@ def link(job: dict[str, Any]) -> dict[str, Any]:
     return figures
 
 
+def work(task: str, scratch: Path, python: str = sys.executable, **job: Any) -> dict[str, Any]:
+    """Run one of this module's tasks in a fresh process."""
+    file = scratch / "job.json"
+    file.write_text(json.dumps(job, default=str))
+    homes = dict.fromkeys(("PYSTOW_HOME", "ADEFT_HOME"), str(scratch))  # Gilda makes folders there
+    arguments = [python, "-m", "benchmarks.peers.worker", task, str(file)]
+    done = subprocess.run(arguments, cwd=ROOT, env=os.environ | homes, capture_output=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(arguments)} failed:\n{done.stderr.decode()}")
+    return dict(json.loads(file.read_bytes()))
+
+
 if __name__ == "__main__":
-    task, job_file = sys.argv[1], Path(sys.argv[2])
-    done = {"build": build, "link": link}[task](json.loads(job_file.read_bytes()))
-    job_file.write_text(json.dumps(done))
+    task = {"build": build, "link": link, "command": command}[sys.argv[1]]
+    job_file = Path(sys.argv[2])
+    job_file.write_text(json.dumps(task(json.loads(job_file.read_bytes()))))

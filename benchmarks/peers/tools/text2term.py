@@ -14,7 +14,9 @@ OPENING = """<?xml version="1.0"?>
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
   xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#" xmlns:owl="http://www.w3.org/2002/07/owl#"
   xmlns:obo="http://www.geneontology.org/formats/oboInOwl#">
-<owl:Ontology rdf:about="urn:medic"/>"""
+<owl:Ontology rdf:about="urn:medic"/>
+<owl:AnnotationProperty rdf:about="http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"/>
+"""
 
 
 def build(sources: Path, folder: Path) -> None:
