@@ -9,7 +9,7 @@ from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
 
-from nosolink import Concept
+from nosolink import Concept, Linker
 from nosolink.data.tables.cells import defused
 from nosolink.formats.columns import COLUMNS, result_cells
 from nosolink.indexer import build_index, save_index
@@ -139,6 +139,10 @@ def test_corrections_reach_an_index(page, run, tiny_folder, tmp_path):
         ["'+ve chest film, wet", "MESH:D011014"],
         ["breast cancer", both],
     ]
+    index = shutil.copytree(tiny_folder, tmp_path / "index")
+    assert run("add", index, tmp_path / "corrections.csv").returncode == 0
+    links = Linker.load(index).link_many(["+ve chest film, wet", "breast cancer"])
+    assert ["|".join(link.ids) for link in links] == ["MESH:D011014", both]
 
 
 def test_a_long_list_with_an_overlong_line(page):
