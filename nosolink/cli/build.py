@@ -45,7 +45,11 @@ def build(
     download = vocabulary == "medic" and not Path(vocabulary).is_file()
     concepts = _download_medic() if download else read_vocabulary(vocabulary)
     files = [path.name for path in corpora]
-    index = build_index(concepts, documents, loaded, source=Path(vocabulary).name, corpora=files)
+    # A hub name is recorded whole, and a folder without the path to it.
+    named = Path(encoder).resolve().name if encoder and Path(encoder).exists() else encoder
+    index = build_index(
+        concepts, documents, loaded, source=Path(vocabulary).name, corpora=files, encoder_name=named
+    )
     save_index(index, output, replace=force)
     counts = index.counts()
     log.info(f"Indexed {counts['concepts']:,} concepts and {counts['names']:,} names in {output}")

@@ -24,10 +24,11 @@ def build_index(
     *,
     source: str = "memory",
     corpora: Sequence[str] = (),
+    encoder_name: str | None = None,
 ) -> Index:
     """Encode every name of the concepts, and the annotated mentions of the documents.
 
-    `source` and `corpora` name where they came from, for the record.
+    `source`, `corpora` and `encoder_name` say where they came from, for the record.
     """
     vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
     encoder = encoder or load_encoder()
@@ -43,7 +44,9 @@ def build_index(
         encoder=encoder,
         scale=score_scale(encoder),
         provenance=Provenance.of(documents),
-        origin=Origin(source, vocabulary.checksum(), tuple(corpora), encoder=_name(encoder)),
+        origin=Origin(
+            source, vocabulary.checksum(), tuple(corpora), encoder=encoder_name or _name(encoder)
+        ),
     )
 
 

@@ -6,12 +6,16 @@ Run n works in RUNS/n, a copy of START. The last run is the one that finished. F
 from importing again.
 """
 
+import gc
 import os
 import shutil
 import signal
 import sys
+from importlib import import_module
 from itertools import count
 from pathlib import Path
+
+import pyarrow as pa
 
 from nosolink.cli import main
 from nosolink.encoder import load_encoder
@@ -33,6 +37,9 @@ def die_at(step):
 if __name__ == "__main__":
     start, runs, *sys.argv[1:] = sys.argv[1:]
     score_scale(load_encoder(Path(start) / "encoder"))  # its slow part is cached
+    import_module("filelock")
+    pa.array([""])  # imports pandas, where that is installed
+    gc.freeze()
     for step in count():
         folder = shutil.copytree(start, Path(runs) / str(step))
         if not (child := os.fork()):

@@ -31,6 +31,7 @@ def test_a_built_folder_stands_alone_and_can_be_moved(command, folder, write, tm
     podagra, acne = Linker.load(moved).link_many(["podagra", "acne"])
     assert (podagra.ids, acne.ids) == (["000123"], ["277900"])
     assert podagra.to_dict()["candidates"][0]["xrefs"] == ["MONDO:0005393"]
+    assert load_index(moved).origin.encoder == "encoder"
     assert str(tmp_path) not in (moved / "index.json").read_text()
 
 
