@@ -24,7 +24,7 @@ MEDIC = "D006527|277900||Wilson disease\nD011014||Pneumonia\n"
 def evaluate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test.txt").write_text(CORPUS)
-    (tmp_path / "medic.tsv").write_text(MEDIC)
+    (tmp_path / "medic.txt").write_text(MEDIC)
 
     def evaluate(*arguments):
         command = ["evaluate", "test.txt", *map(str, arguments)]
@@ -75,7 +75,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(evaluate, tiny_folder, t
 
 def test_a_system_takes_options(evaluate, tmp_path):
     def exact_set(*more):
-        arguments = ["--system", "exact", "--vocabulary", "medic.tsv", "--format", "json", *more]
+        arguments = ["--system", "exact", "--vocabulary", "medic.txt", "--format", "json", *more]
         return json.loads(evaluate(*arguments))["exact_set"]
 
     assert exact_set() == 1 / 3
@@ -85,7 +85,7 @@ def test_a_system_takes_options(evaluate, tmp_path):
 def test_another_tools_predictions(evaluate, tmp_path):
     predicted = CORPUS.replace("277900", "MESH:D006527").replace("D011014", "-1")
     (tmp_path / "theirs.txt").write_text(predicted)
-    arguments = ["--predictions", "theirs.txt", "--vocabulary", "medic.tsv", "--report", "r.html"]
+    arguments = ["--predictions", "theirs.txt", "--vocabulary", "medic.txt", "--report", "r.html"]
     assert json.loads(evaluate(*arguments, "--format", "json"))["exact_set"] == 2 / 3
     assert "(no answer)" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
@@ -93,14 +93,14 @@ def test_another_tools_predictions(evaluate, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--vocabulary medic.tsv", "build an index"),
+        ("--vocabulary medic.txt", "build an index"),
         ("--system exact --index x", "neither --index"),
         ("--option a=b", "goes with --system"),
-        ("--system exact --vocabulary medic.tsv --option stem", "KEY=VALUE"),
+        ("--system exact --vocabulary medic.txt --option stem", "KEY=VALUE"),
         ("--system exact --removal", "needs an index"),
         ("--predictions test.txt --threshold 0.5", "no confidence"),
         ("--report test.txt", "must end in .html"),
-        ("--system exact --vocabulary medic.tsv --mentions ./medic.tsv", "is an input"),
+        ("--system exact --vocabulary terms.tsv --mentions ./terms.tsv", "is an input"),
     ],
 )
 def test_options_that_would_be_ignored_or_lose_data(evaluate, arguments, message):
