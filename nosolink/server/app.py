@@ -74,9 +74,9 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     @app.get("/health")
     async def health() -> schema.Health:
         """Answers once the index is loaded, and says what it holds."""
-        index = linker.index
+        index, counts = linker.index, linker.index.counts()
         return schema.Health(
-            vocabulary=index.origin.vocabulary, concepts=len(index.ids), names=len(index.names.keys)
+            vocabulary=index.origin.vocabulary, concepts=counts["concepts"], names=counts["names"]
         )
 
     @app.get("/", include_in_schema=False)
