@@ -15,6 +15,9 @@ SYSTEMS = {
     "lowercase": "exact:Lowercase",
     "dictionary": "dictionary:Dictionary",
     "tfidf": "tfidf:Tfidf",
+    "word-vectors": "word_vectors:MeanVector",
+    "chang": "chang:Chang",
+    "nguyen": "nguyen:Nguyen",
 }
 
 

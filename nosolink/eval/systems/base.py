@@ -3,14 +3,13 @@
 import logging
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
-from nosolink.data.provenance import Provenance
 from nosolink.errors import NosolinkError
 from nosolink.search.results import Candidate, Link, Part
 
@@ -47,7 +46,6 @@ class System(ABC):
         if documents and not (self.learns or options.mentions):
             log.warning("This system ignores its corpus unless the option mentions is true")
             documents = ()
-        self.provenance = Provenance.of(documents)
         self.learn(documents)
 
     @abstractmethod
@@ -59,11 +57,12 @@ class System(ABC):
         """For each text, names from best to worst: enough for `top_k` concepts, if it can."""
 
     def link_documents(
-        self, documents: Sequence[Document], *, top_k: int = 1, threshold: float | None = None
+        self, documents: Iterable[Document], *, top_k: int = 1, threshold: float | None = None
     ) -> list[list[Link]]:
         """For each document, a link for each disease mention. By default it never abstains."""
         if top_k < 1 or not 0 <= (threshold or 0) <= 1:
             raise NosolinkError("top_k must be at least 1, and threshold from 0 to 1")
+        documents = list(documents)
         groups = [self._texts(document) for document in documents]
         texts = list(dict.fromkeys(text for group in groups for text in group if text.strip()))
         rankings = dict(zip(texts, self.rank(texts, top_k), strict=True))

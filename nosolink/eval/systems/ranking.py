@@ -1,6 +1,6 @@
 """Ranking every name of a vocabulary, with no shortlist."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -23,11 +23,14 @@ class NameTable(Generic[K]):
         groups: dict[K, list[Name]] = {}
         for name in names:
             groups.setdefault(key(name.text), []).append(name)
-        self.keys, self.names = list(groups), list(groups.values())
+        self.key, self.keys, self.names = key, list(groups), list(groups.values())
 
-    def rank(self, count: int, score: Callable[[slice], Floats], top_k: int) -> list[Ranking]:
-        """Rank for `count` texts. `score` gives a slice of them a row each, and a column a key."""
-        blocks = (score(slice(start, start + _BLOCK)) for start in range(0, count, _BLOCK))
+    def rank(
+        self, texts: Sequence[str], score: Callable[[list[K]], Floats], top_k: int
+    ) -> list[Ranking]:
+        """`score` gives the keys of some texts a row each, with a column for each of `keys`."""
+        keys = list(map(self.key, texts))
+        blocks = (score(keys[start : start + _BLOCK]) for start in range(0, len(keys), _BLOCK))
         return [self._best(scores, top_k) for block in blocks for scores in block]
 
     def _best(self, scores: Floats, top_k: int) -> Ranking:

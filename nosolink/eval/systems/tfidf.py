@@ -8,6 +8,7 @@ import numpy as np
 from nltk.stem import PorterStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from nosolink.arrays import Floats
 from nosolink.data.documents import Document
 from nosolink.eval.systems.base import Ranking, System
 from nosolink.eval.systems.ranking import NameTable
@@ -28,15 +29,11 @@ class Tfidf(System):
         self._names = self._vectorizer.fit_transform(self._table.keys)
 
     def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
-        keys = list(map(self._key, texts))
-        # Every name shares a letter with every mention, so the product is dense anyway.
-        return self._table.rank(
-            len(keys),
-            lambda rows: (
-                self._names @ self._vectorizer.transform(keys[rows]).T.toarray()
-            ).T.copy(),
-            top_k,
-        )
+        return self._table.rank(texts, self._cosines, top_k)
+
+    def _cosines(self, keys: Sequence[str]) -> Floats:
+        # Nearly every name shares a letter with every mention, so the product is dense anyway.
+        return np.ascontiguousarray((self._names @ self._vectorizer.transform(keys).T.toarray()).T)
 
     def _key(self, text: str) -> str:
         return " ".join(map(_stem, text.split())) if self.options.stem else text.lower()
