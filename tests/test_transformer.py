@@ -1,6 +1,7 @@
 """Transformers as encoders: a tiny random BERT, and one real model from the hub."""
 
 import json
+import pickle
 import shutil
 import string
 import sys
@@ -66,8 +67,8 @@ def test_an_index_holds_its_own_copy_of_the_model(bert, tmp_path):
     assert linker.link("pneumonias", threshold=0).ids == ["MESH:D011014"]
 
 
-def test_threads_and_empty_batches(bert):
-    encoder = load_encoder(bert)
+def test_pickling_threads_and_empty_batches(bert):
+    encoder = pickle.loads(pickle.dumps(load_encoder(bert)))
     with ThreadPoolExecutor(4) as pool:
         alone = np.concatenate(list(pool.map(encoder.encode, [[key] for key in KEYS])))
     assert np.allclose(alone, encoder.encode(KEYS), atol=1e-5)

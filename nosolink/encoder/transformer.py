@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 128
 _MANY = 5000  # keys that are worth a progress bar
+_LOCK = threading.Lock()  # a tokenizer cannot serve two threads at once
 
 
 class TransformerEncoder(Encoder):
@@ -34,7 +35,6 @@ class TransformerEncoder(Encoder):
 
     def __init__(self, model: SentenceTransformer) -> None:
         self.model = model
-        self._lock = threading.Lock()  # a tokenizer cannot serve two threads at once
 
     @classmethod
     def pretrained(cls, source: str, pooling: Pooling | None = None) -> Self:
@@ -56,7 +56,7 @@ class TransformerEncoder(Encoder):
         if not keys:
             return np.empty((0, self.model.get_embedding_dimension()), np.float32)
         bar = len(keys) >= _MANY and sys.stderr.isatty()
-        with self._lock:
+        with _LOCK:
             return unit(
                 self.model.encode(list(keys), prompt="", batch_size=_BATCH, show_progress_bar=bar)
             )

@@ -1,5 +1,6 @@
 """The CNN ranker of Chang's thesis (2019), with the variants that it compares."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -149,7 +150,7 @@ class Ranker(nn.Module):
         if self.options.similarity == "cosine":
             return _GAIN * functional.normalize(mentions) @ functional.normalize(names).T
         if self.options.similarity == "matrix":
-            return mentions @ self.matrix @ names.T / len(self.matrix) ** 0.5
+            return mentions @ self.matrix @ names.T / math.sqrt(len(self.matrix))
         return torch.zeros(len(mentions), len(names))
 
 
