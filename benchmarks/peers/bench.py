@@ -24,7 +24,8 @@ Figures = dict[str, float]
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 OUTSIDE = {"gilda", "scispacy", "text2term"}  # the tools that live in the other environment
 MOST_ROUNDS = {"text2term": 3, "bert": 1}
-BUILDS = 3
+BUILDS = {"scispacy": 1, "bert": 0}
+KEPT = "scispacy"  # whose build outlasts the run
 CALLS = 300
 SHORT_LIST = 256
 
@@ -71,7 +72,8 @@ class Bench:
             for tool in tools:
                 if turn < MOST_ROUNDS.get(tool, rounds):
                     print(f"round {turn + 1} of {rounds}: {tool}", file=sys.stderr)
-                    built = self._build(tool) if turn < BUILDS and tool != "bert" else {}
+                    build = self._kept_build if tool == KEPT else self._build
+                    built = build(tool) if turn < BUILDS.get(tool, 3) else {}
                     runs[tool].append(built | self._link(tool, scored=turn == 0))
         answers = {tool: runs[tool][0].pop("ids", None) for tool in tools}
         figures = {
@@ -97,21 +99,25 @@ class Bench:
         return str(self.cache / "env/bin/python") if tool in OUTSIDE else sys.executable
 
     def _folder(self, tool: str) -> Path:
-        return (self.cache if tool == "scispacy" else self.scratch) / tool
+        return (self.cache if tool == KEPT else self.scratch) / tool
 
     def _build(self, tool: str) -> dict[str, Any]:
-        """scispaCy's build takes many minutes, so it is kept, with its timings and its names."""
+        shutil.rmtree(self._folder(tool), ignore_errors=True)
+        self._folder(tool).mkdir()
+        return self._work("build", tool, sources=self.scratch)
+
+    def _kept_build(self, tool: str) -> dict[str, Any]:
+        """Only its processor time is worth setting beside the figures of another run."""
         folder, names = self._folder(tool), self.scratch / "names.json"
         record = folder / "build.json"
-        if tool != "scispacy" or not record.exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            timings = self._work("build", tool, sources=self.scratch)
+        if not record.exists():
+            print(f"building {folder}, once; it takes ten minutes or so", file=sys.stderr)
+            timings = self._build(tool)
             shutil.copy(names, folder)
             record.write_text(json.dumps(timings))
         elif (folder / names.name).read_bytes() != names.read_bytes():
             print(f"{folder} was built from other names; delete it to renew it", file=sys.stderr)
-        return dict(json.loads(record.read_bytes()))
+        return {"cpu": json.loads(record.read_bytes())["cpu"]}
 
     def _link(self, tool: str, *, scored: bool) -> dict[str, Any]:
         batches, warm_up = self.batches, self.warm_up
