@@ -34,7 +34,11 @@ def main() -> None:
         figures = bench.run(["nosolink", *options.peers], rounds)
     sizes = " and ".join(f"{len(texts):,} {name} strings" for name, texts in bench.batches.items())
     markdown = "\n\n".join(
-        [figures_table(figures), ratios_table(figures), f"{hardware()}; {sizes}; {rounds} rounds."]
+        [
+            figures_table(figures),
+            ratios_table(figures),
+            f"{hardware()}; {sizes}; {rounds} round(s).",
+        ]
     )
     if whole and options.clock == "wall":
         publish("docs/speed.md", "peers", markdown)

@@ -109,7 +109,8 @@ def picture(figures: dict[str, Figures]) -> str:
             down = y(tool["accuracy"])
             style = 'fill="#0b62c4" font-weight="bold"' if name == "nosolink" else ""
             shapes.append(f'<circle cx="{across}" cy="{down}" r="6" {style}/>')
-            shapes.append(text(across, down - 12, NAMES[name], style))
+            beside = 22 if name == "text2term" else -12  # it lies close to scispaCy
+            shapes.append(text(across, down + beside, NAMES[name], style))
         else:
             shapes.append(
                 f'<path d="M{across} {top}V{bottom}" stroke="#444" stroke-dasharray="4"/>'
