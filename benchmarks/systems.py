@@ -1,5 +1,6 @@
 """The published systems and their baselines, beside their papers' figures and nosolink's."""
 
+import gc
 import json
 import logging
 from collections.abc import Callable, Mapping
@@ -133,6 +134,7 @@ def run_linker(corpus: Corpus, medic: Vocabulary) -> dict[str, float]:
 def measure(system: System, corpus: Corpus, medic: Vocabulary, seconds: float) -> dict[str, float]:
     test = read_corpus(corpus.test)
     articles = list(map(blinded, test))
+    gc.collect()  # one pause to clear up after training would outlast a look-up's whole run
     started = process_time()
     system.link_documents(articles, top_k=1, threshold=0)
     speed = len({m.text for d in test for m in d.mentions}) / (process_time() - started)

@@ -54,13 +54,6 @@ def make(vocabulary):
     return make
 
 
-@pytest.fixture
-def quick(monkeypatch):
-    """A handful of steps has to do the work of thousands."""
-    monkeypatch.setattr("nosolink.eval.systems.chang.RATE", 0.01)
-    monkeypatch.setattr("nosolink.eval.systems.chang.PRETRAINING_RATE", 0.01)
-
-
 def test_exact_minds_case_and_lowercase_does_not(make):
     mentions = ("Breast Cancer", "breast cancer", "breast cancers")
     assert answers(make("exact"), *mentions) == [[BREAST], [], []]
@@ -117,7 +110,7 @@ def test_word_vectors_come_from_a_file(make, tmp_path):
 
 
 @pytest.mark.parametrize("name", SYSTEMS)
-def test_every_system_links_names_and_survives_odd_mentions(make, quick, name):
+def test_every_system_links_names_and_survives_odd_mentions(make, name):
     system = make(name, [article(JARGON)])
     mentions = ["Wilson Disease", "", " ", "?", "中文", "Wilson Disease"]
     empty, links = system.link_documents([article([]), article(mentions)], top_k=3)
@@ -178,7 +171,7 @@ def test_a_positive_is_the_name_most_like_the_mention(vocabulary):
     ],
     ids=str,
 )
-def test_every_variant_of_chang_learns_its_corpus(make, quick, variant):
+def test_every_variant_of_chang_learns_its_corpus(make, variant):
     corpus = [article(JARGON)]
     untrained, trained = (
         make("chang", corpus, epochs=epochs, negatives=30, **variant) for epochs in (0, 150)
@@ -188,7 +181,7 @@ def test_every_variant_of_chang_learns_its_corpus(make, quick, variant):
     assert answers(trained, *JARGON) == expected
 
 
-def test_synonym_pretraining_brings_synonyms_together(make, quick):
+def test_synonym_pretraining_brings_synonyms_together(make):
     def score(pretraining):
         system = make(
             "chang", pretraining=pretraining, pretraining_epochs=60, join=False, negatives=30

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from gzip import BadGzipFile
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ def read_word2vec(path: Path, limit: int = LIMIT) -> WordVectors:
     try:
         # An absolute path, since gensim would take "s3:name" for an address.
         read = KeyedVectors.load_word2vec_format(path.absolute(), binary=binary, limit=limit)
-    except (ValueError, EOFError, zlib.error) as error:
+    except (ValueError, EOFError, BadGzipFile, zlib.error) as error:
         raise NosolinkError(
             f"{path}: not in word2vec's {'binary' if binary else 'text'} format, which starts with "
             'the numbers of words and dimensions; only a binary file has ".bin" in its name'

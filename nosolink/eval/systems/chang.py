@@ -28,10 +28,9 @@ from nosolink.eval.systems.word_vectors import Tokens
 HIDDEN = 64
 LENGTH = 10  # tokens read of a text
 BATCH = 128
-RATE = 0.001
-PRETRAINING_RATE = 0.003
 PRETRAINING_BATCH = 512
-HIGHEST = 16
+RATE = 0.006
+HIGHEST = 16  # negatives that a mention learns from
 _GAIN = 10.0  # a cosine spans little, and the weights after it would take long to grow
 _PAIRS = 2**14  # scored at a time
 
@@ -49,7 +48,7 @@ class Chang(NetworkSystem):
         activation: Literal["relu", "tanh"] = "relu"
         negatives: Positive = 999
         pretraining: Literal["synonyms", "exact", "none"] = "synonyms"
-        pretraining_epochs: int = 4
+        pretraining_epochs: int = 3
 
         def __post_init__(self) -> None:
             if self.similarity == "none" and not self.join:
@@ -79,7 +78,7 @@ class Chang(NetworkSystem):
 
         if options.pretraining != "none":
             task = Matching(self.network, table, pretraining_pairs, PRETRAINING_BATCH)
-            self.train(task, options.pretraining_epochs, PRETRAINING_RATE, ())
+            self.train(task, options.pretraining_epochs, RATE, ())
         if mentions.anchors:
             task = Matching(self.network, table, lambda _: mentions, BATCH)
             self.train(task, options.epochs, RATE, development)
