@@ -159,5 +159,6 @@ def abbreviates(short: str, text: str) -> bool:
     letters = _spelling(short)
     if not letters or not _can_start(short, text, words):
         return False
-    # Two letters are found in order in almost anything.
-    return any(matches(letters, words) for matches in _MATCHES[: 2 if len(letters) < 3 else None])
+    # Letters can be found in order in almost any long text, and two of them in a short one.
+    loose = len(letters) > 2 and len(words) < len(letters)
+    return any(matches(letters, words) for matches in _MATCHES[: None if loose else 2])

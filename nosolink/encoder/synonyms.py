@@ -43,7 +43,7 @@ class SynonymTask:
 
     def losses(self, rng: np.random.Generator) -> Iterator[torch.Tensor]:
         anchors, positives = self._pairs(rng)
-        neighbours = self._neighbours(rng)
+        neighbours = self._neighbours(rng) if NEGATIVES else np.zeros((len(self.examples.keys),1),int)
         keys, labels = self.examples.keys, self.examples.labels
         for batch in np.array_split(rng.permutation(len(anchors)), self.steps):
             picks = rng.integers(NEIGHBOURS, size=(len(batch), NEGATIVES))

@@ -26,16 +26,15 @@ class KnownNames(dict[str, int]):
         self._names = names = index.names
         rows = np.flatnonzero(names.settled)[::-1].tolist()
         super().__init__(zip(map(names.keys.__getitem__, rows), rows, strict=True))
-        self._joint = set(np.flatnonzero(names.settled & names.joint).tolist())
+        self._joint: dict[str, list[int]] = {}
+        for row in np.flatnonzero(names.joint).tolist():
+            self._joint.setdefault(names.keys[row], []).append(row)
 
     def answer(self, row: int) -> list[int]:
-        """The rows of a key's answer, given the first: more than one for a known composite."""
-        rows, keys = [row], self._names.keys
-        while row in self._joint and row + 1 in self._joint and keys[row + 1] == keys[row]:
-            rows.append(row := row + 1)
-        return rows
+        """The rows that answer together with this one: more than one for a known composite."""
+        return self._joint[self._names.keys[row]] if self._names.joint[row] else [row]
 
     def single(self, key: str) -> int | None:
         """The row of a key that is known to mean one concept."""
         row = self.get(key)
-        return None if row in self._joint else row
+        return None if key in self._joint and self._names.joint[row] else row

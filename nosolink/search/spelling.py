@@ -1,11 +1,13 @@
 """Typing errors."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
 from nosolink.indexer.profile import Profile
 
 _SHORTEST = 5  # shorter words are one slip away from too many others
+_COMBINING_FORM = re.compile(r"\b(\w{3,}o) (\w+)")  # "thrombo-embolism"
 
 
 class Speller:
@@ -29,8 +31,14 @@ class Speller:
         return dict(shapes)
 
     def correct(self, key: str) -> str:
+        if "o " in key:
+            key = _COMBINING_FORM.sub(self._join, key)
         words = key.split()
         return key if self._known.issuperset(words) else " ".join(map(self._correct_word, words))
+
+    def _join(self, pair: re.Match[str]) -> str:
+        joined = pair[1] + pair[2]
+        return joined if joined in self._known else pair[0]
 
     def _correct_word(self, word: str) -> str:
         if word in self._known or len(word) < _SHORTEST or word.isdigit():
