@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
 
 from nosolink.arrays import Bools, Floats
 from nosolink.data.text import is_short_form, normalize
@@ -45,15 +47,19 @@ class Sitting:
                 self.golds.append(self._gold(case))
                 weights.append(case.weight)
             elif key and number < len(trial.natural):
-                rows = self.known.answer(self.known[key])
-                right = set(index.names.concepts[rows].tolist()) == self._gold(case)
-                self.asked[kinds[rows[0]]] += case.weight
-                self.answered[kinds[rows[0]]] += case.weight * right
+                row = self.known[key]
+                self.asked[kinds[row]] += case.weight
+                self.answered[kinds[row]] += case.weight * (self._answer(row) == self._gold(case))
         self.weights = np.array(weights)
         queries = [Query(q.key, is_short_form(q.text), q.nearby) for q in self.questions]
         self.shortlist = self.ranker.shortlist(queries)
-        only = np.array([min(gold) if len(gold) == 1 else -1 for gold in self.golds])
-        self.right: Bools = index.names.concepts[self.shortlist.hits.names] == only[:, None]
+        self.right: Bools = np.array([
+            [self._answer(row) == gold for row in rows]
+            for rows, gold in zip(self.shortlist.hits.names.tolist(), self.golds, strict=True)
+        ])  # fmt: skip
+
+    def _answer(self, row: int) -> set[int]:
+        return set(map(self.index.names.concepts.item, self.known.answer(row)))
 
     def _gold(self, case: Case) -> frozenset[int]:
         concepts = map(self.index.vocabulary.get, case.ids)
@@ -88,12 +94,12 @@ class Sitting:
 
 def fit_model(sittings: Sequence[Sitting]) -> Model:
     """Each network is fitted on what the ones before it produce."""
-    ranking = fit_network(_joined([s.candidates() for s in sittings]), hidden=16, decay=1e-3)
+    ranking = fit_network(_joined([s.candidates() for s in sittings]), hidden=12, decay=4e-3)
     model = Model(ranking, ranking, ranking, _settled(sittings))
     winners = _joined([sitting.winners(model) for sitting in sittings])
-    model = replace(model, confidence=fit_network(winners, hidden=16, decay=3e-4))
+    model = replace(model, confidence=fit_network(winners, hidden=16, decay=1e-3))
     readings = _joined([sitting.readings(model) for sitting in sittings])
-    return replace(model, readings=fit_network(readings, hidden=16, decay=1e-3))
+    return replace(model, readings=fit_network(readings, hidden=16, decay=5e-4))
 
 
 def _joined(lists: list[Lists]) -> Lists:
@@ -101,8 +107,16 @@ def _joined(lists: list[Lists]) -> Lists:
 
 
 def _settled(sittings: Sequence[Sitting]) -> Floats:
-    """How often each kind of known name was right, drawn toward the mean where it was rare."""
+    """How often each kind of known name is right, smoothed since many kinds are rare."""
     asked, answered = np.sum([(s.asked, s.answered) for s in sittings], axis=0)
-    rates = ((answered + 200 * answered.sum() / asked.sum()) / (asked + 200)).reshape(KINDS)
+    cells = np.indices(KINDS).reshape(len(KINDS), -1)
+    traits = np.hstack([np.eye(size)[cell] for size, cell in zip(KINDS, cells, strict=True)])
+    traits = PolynomialFeatures(interaction_only=True).fit_transform(traits)
+    regression = LogisticRegression(C=0.01, max_iter=1000).fit(
+        np.vstack([traits, traits]),
+        np.repeat([1, 0], len(traits)),
+        np.concatenate([answered, asked - answered]),
+    )
+    rates = regression.predict_proba(traits)[:, 1].reshape(KINDS)
     rates[Source.CORRECTION] = 1
     return np.asarray(rates.round(4))

@@ -1,18 +1,21 @@
 """Fit the lexicon: which words exist, and what tells a disease from everything else."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.linear_model import SGDClassifier
 
 from nosolink.data.concepts import Vocabulary
+from nosolink.data.corpora import labelled_mentions
+from nosolink.data.documents import Document
 from nosolink.data.text import normalize
-from nosolink.search.lexicon import STEP, Lexicon, design
+from nosolink.search.lexicon import STEP, Lexicon, design, digests
 from recipe.sources import Sources
 from recipe.vocabulary import is_disease
 
 _SUBSTANCES = 60_000  # of MeSH's supplementary records, which would drown the other kinds
+_SPELLED = ("drugs", "species", "anatomy", "general", "words")  # the kinds that hold real words
 
 
 def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[str, list[str]]:
@@ -36,7 +39,7 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
         "substances": [substances[i] for i in rng.permutation(len(substances))[:_SUBSTANCES]],
         "species": tree("B"),
         "anatomy": tree("A"),
-        "general": tree(*"EGHIJKLMNVZ"),
+        "general": tree(*"EGHIJKLMNVZ"),  # not F, whose behaviours shade into symptoms
         "gene symbols": [
             s.strip() for g in genes if g[3] == "Approved" for s in (g[1], *g[4].split(","))
         ],
@@ -62,18 +65,19 @@ def _prose_words(sources: Sources) -> set[str]:
     return set(re.findall(r"\b[a-z]{2,}\b", prose))
 
 
-def fit_lexicon(diseases: Iterable[str], others: dict[str, list[str]]) -> Lexicon:
-    positive = set(map(normalize, diseases))
+def fit_lexicon(
+    diseases: Vocabulary, others: dict[str, list[str]], documents: Sequence[Document]
+) -> Lexicon:
+    """The documents add disease and chemical mentions to the regression, but no words."""
+    positive = {normalize(name) for concept in diseases for name in concept.names}
     words = {word for key in positive for word in key.split()}
-    known = words.union(
-        *(
-            normalize(n).split()
-            for kind in ("drugs", "species", "anatomy", "general", "words")
-            for n in others[kind]
-        )
-    )
+    known = words.union(*(normalize(name).split() for kind in _SPELLED for name in others[kind]))
     # A lone word that disease names use, such as "hypertensive", is evidence of nothing.
-    others = others | {"words": [w for w in others["words"] if normalize(w) not in words]}
+    others = others | {
+        "words": [word for word in others["words"] if normalize(word) not in words],
+        "chemicals": [a.text for d in documents for a in d.annotations if a.type == "Chemical"],
+    }
+    positive |= {normalize(text) for text, _ in labelled_mentions(documents)}
     negative = {normalize(name) for names in others.values() for name in names} - positive
     terms, features = design(sorted(positive) + sorted(negative))
     inputs = terms @ features
@@ -84,4 +88,5 @@ def fit_lexicon(diseases: Iterable[str], others: dict[str, list[str]]) -> Lexico
         learning_rate="constant", eta0=0.05, class_weight="balanced",
     ).fit(inputs, labels)  # fmt: skip
     weights = np.rint(regression.coef_[0] / STEP).clip(-127, 127).astype(np.int8)
-    return Lexicon(frozenset(word for word in known if len(word) > 4 and word.isalpha()), weights)
+    spelled = frozenset(word for word in known if len(word) > 4 and word.isalpha())
+    return Lexicon(spelled, np.unique(digests(negative)), weights)

@@ -11,6 +11,7 @@ from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
 from nosolink.data.text import is_short_form, normalize
 from nosolink.encoder import Encoder
+from nosolink.encoder.synonyms import MODIFIERS
 from nosolink.indexer import Index, build_index
 from nosolink.indexer.scale import IDENTITY
 
@@ -61,6 +62,7 @@ def trials(
             *_bare(natural),
             *_chemicals(asked),
             *_non_diseases(others, size, rng),
+            *_modified(concepts, natural, size // 4, rng),
             *_slips(concepts, size // 3, rng),
             *_initialisms(concepts, natural),
             *_coordinations(concepts, natural, size // 4, rng),
@@ -79,10 +81,12 @@ def trials(
     yield Trial(index(c for c in vocabulary if c.id not in removed), [], orphans)
 
 
-def _mentions(documents: Iterable[Document]) -> Iterator[Case]:
+def _mentions(documents: Sequence[Document]) -> Iterator[Case]:
+    """Repeats count for less and less, so that a corpus's favourite phrase sets no rule."""
+    overall = Counter(normalize(m.text) for document in documents for m in document.mentions)
     for document in documents:
-        counts = Counter((mention.text, mention.ids) for mention in document.mentions)
-        yield from (Case(text, ids, n**0.5, document) for (text, ids), n in counts.items() if ids)
+        for (text, ids), n in Counter((m.text, m.ids) for m in document.mentions if m.ids).items():
+            yield Case(text, ids, n / overall[normalize(text)] ** 0.4, document)
 
 
 def _bare(natural: list[Case]) -> Iterator[Case]:
@@ -121,12 +125,32 @@ def _slips(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Itera
             yield Case(name[:at] + slip + name[at + 2 :], (headings[i].id,), 0.3)
 
 
+def _modified(
+    vocabulary: Vocabulary, natural: list[Case], size: int, rng: np.random.Generator
+) -> Iterator[Case]:
+    """Names as a clinical record qualifies them."""
+    frames = [f"{word} {{}}" for word in MODIFIERS.split()]
+    frames += ["stage IV {}", "grade 2 {}", "{}, stage III", "history of {}", "{}, unspecified"] * 3
+    named = _plain_names(vocabulary, natural)
+    for i in rng.integers(len(named), size=size):
+        yield Case(rng.choice(frames).format(named[i][0]), (named[i][1],), 0.3)
+
+
+def _plain_names(vocabulary: Vocabulary, natural: list[Case]) -> list[tuple[str, str]]:
+    """The mentions that are a name of their concept, with its id."""
+    mentions = dict.fromkeys((normalize(case.text), case.ids[0]) for case in natural)
+    return [
+        (key, id_)
+        for key, id_ in mentions
+        if len(key) > 5 and (concept := vocabulary.get(id_)) and key in map(normalize, concept.names)
+    ]
+
+
 def _initialisms(vocabulary: Vocabulary, natural: list[Case]) -> Iterator[Case]:
     """The initials of long names that articles use, as a writer might coin them."""
-    for text, ids in dict.fromkeys((normalize(case.text), case.ids) for case in natural):
-        concept = vocabulary.get(ids[0])
-        if concept and text.count(" ") >= 2 and text in map(normalize, concept.names):
-            yield Case("".join(word[0] for word in text.split()).upper(), ids, 0.3)
+    for key, id_ in _plain_names(vocabulary, natural):
+        if key.count(" ") >= 2:
+            yield Case("".join(word[0] for word in key.split()).upper(), (id_,), 0.3)
 
 
 def _coordinations(
@@ -152,7 +176,7 @@ def _coordinations(
         chosen = [members[i] for i in rng.permutation(len(members))[: rng.choice([2, 2, 2, 3])]]
         texts, ids = zip(*chosen, strict=True)
         joiner = rng.choice([" and ", " and ", " or ", " and/or ", "/", ", "])
-        yield Case(frame.format(", ".join(texts[:-1]) + joiner + texts[-1]), ids, 0.3)
+        yield Case(frame.format(", ".join(texts[:-1]) + joiner + texts[-1]), ids, 0.5)
 
 
 def _wholes(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:

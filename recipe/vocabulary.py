@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.text import is_short_form, normalize
@@ -25,14 +25,25 @@ def is_disease(descriptor: MeshRecord) -> bool:
 
 
 def compile_vocabulary(sources: Sources) -> tuple[Vocabulary, Vocabulary]:
-    """The built-in vocabulary, and the synonym sets outside it that are only trained on."""
+    """The built-in vocabulary, and the synonym sets outside it that are only trained on.
+
+    Those keep only their parents that are in the vocabulary.
+    """
     compiler = _Compiler(sources)
     outside = compiler.join(sources.ontology("mondo")) + compiler.join(sources.ontology("doid"))
     concepts = (
         Concept(id_, _distinct(d.names), tuple(d.alt_ids), tuple(d.parents), tuple(d.xrefs))
         for id_, d in compiler.drafts.items()
     )
-    return Vocabulary(concepts), Vocabulary(outside + sources.hpo())
+    vocabulary = Vocabulary(concepts)
+    phenotypes = sources.hpo()
+    homes = compiler.homes | {
+        term.id: min(owners) for term in phenotypes if (owners := compiler.owners.get(_bag(term.name)))
+    }
+    return vocabulary, Vocabulary(
+        replace(term, parents=tuple(homes[id_] for id_ in term.parents if id_ in homes))
+        for term in outside + phenotypes
+    )
 
 
 class _Compiler:

@@ -12,6 +12,7 @@ _TOKEN = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"[^\W_]+(?:[-/][^\W_]+)*")
 _WINDOW = 160  # characters before a bracket in which its long form may start
 _NESTING = 2
+_GROWTH = 300  # characters that one round of expansion may add to a mention
 
 
 class Abbreviations:
@@ -45,7 +46,7 @@ class Abbreviations:
         if expanded is None:
             bare = _ASIDE.sub(self._unless_defined, mention)
             expanded = _COMPOUND.sub(self._expand_compound, bare)
-        if expanded == mention:
+        if expanded == mention or len(expanded) > len(mention) + _GROWTH:
             return mention
         expanded = " ".join(expanded.split())
         return self.expand(expanded, depth - 1) if depth else expanded
@@ -92,11 +93,11 @@ def _could_be_short(text: str) -> bool:
 
 
 def long_form(short: str, text: str) -> str | None:
-    """The end of `text` that `short` abbreviates, trying the most telling kinds of match first."""
+    """The end of `text` that `short` abbreviates, by its initials or else the shortest that fits."""
     starts = [token.start() for token in _TOKEN.finditer(text)]
     letters = _spelling(short)
     # A lower-case word in brackets is seldom a short form, so only its initials convince.
-    for matches in _MATCHES[: 1 if short.islower() else None]:
+    for matches in (_by_initials,) if short.islower() else (_by_initials, _loosely):
         for start in reversed(starts):
             long = text[start:].strip(" ,\"'")
             words = _TOKEN.findall(long.lower().replace("'s", ""))
@@ -150,7 +151,8 @@ def _by_shuffled_initials(letters: str, words: list[str]) -> bool:
     return sorted(letters) in (sorted(initials), sorted(_initials(_content(words))))
 
 
-_MATCHES = (_by_initials, _by_shuffled_initials, _by_letters)
+def _loosely(letters: str, words: list[str]) -> bool:
+    return _by_letters(letters, words) or _by_shuffled_initials(letters, words)
 
 
 def abbreviates(short: str, text: str) -> bool:
@@ -160,5 +162,6 @@ def abbreviates(short: str, text: str) -> bool:
     if not letters or not _can_start(short, text, words):
         return False
     # Letters can be found in order in almost any long text, and two of them in a short one.
-    loose = len(letters) > 2 and len(words) < len(letters)
-    return any(matches(letters, words) for matches in _MATCHES[: None if loose else 2])
+    if len(letters) > max(2, len(words)) and _by_letters(letters, words):
+        return True
+    return _by_initials(letters, words) or _by_shuffled_initials(letters, words)

@@ -34,7 +34,7 @@ _NUMERALS = _ROMAN | {
 }
 # A lone X is a chromosome unless something is being counted.
 _TEN = re.compile(r"\b(type|factor|stage|grade|class|group) x\b(?! link)")
-_BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
+_BRITISH = re.compile(r"[ao]{1,2}(?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
 
 
 def normalize(text: str) -> str:

@@ -1,6 +1,8 @@
 """What an encoder learns from: keys grouped by the concept that they mean."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from nosolink.data.documents import Document
 from nosolink.data.provenance import Provenance
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
+
+_COORDINATION = re.compile(r"\b(and|or)\b|/")
 
 
 class Examples:
@@ -30,17 +34,27 @@ class Examples:
         self.name_count = len(self.keys)
         if not self.keys:
             raise NosolinkError("there are no names to train on")
-        mentions = [self._add(text, label) for text, label in self.labelled(documents)]
+        # Whether "A and B" is one concept or two is for the linker to weigh, not for one corpus.
+        mentions = [
+            self._add(text, label)
+            for text, label in self.labelled(documents)
+            if not _COORDINATION.search(text)
+        ]
         self.mentions = np.array(sorted(set(mentions) - {-1}), np.int64)
         self.labels = np.array(self._labels)
+        links = {
+            (self._by_id[concept.id], self._by_id[parent])
+            for concept in chain(*vocabularies)
+            for parent in concept.parents
+            if concept.id in self._by_id and parent in self._by_id
+        }
+        pairs = sorted((child, parent) for child, parent in links if child != parent)
+        self.children_and_parents = np.array(pairs, np.int64).reshape(-1, 2).T
         self.provenance = Provenance.of(documents, self._by_id)
 
         self._sizes = np.bincount(self.labels[: self.name_count])
         self._starts = np.cumsum(self._sizes) - self._sizes
         self._names = np.argsort(self.labels[: self.name_count], kind="stable")
-
-    def label(self, id_: str) -> int | None:
-        return self._by_id.get(id_)
 
     def first_vocabulary_rows(self) -> Ints:
         """The keys that mean a concept of the first vocabulary, which is the one linked to."""
@@ -83,7 +97,10 @@ class Examples:
         return self._names[self._starts[labels] + rng.integers(self._sizes[labels])]
 
     def draw_pairs(self, per_concept: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-        """Up to `per_concept` random names of each concept, each with another name of it."""
+        """Up to `per_concept` random names of each concept, each with another name of it.
+
+        A lone name is paired with itself, which dropout and modifiers still make a task of.
+        """
         labels = self.labels[self._names]
         shuffled = self._names[np.lexsort((rng.random(len(labels)), labels))]
         starts, sizes = self._starts[labels], self._sizes[labels]

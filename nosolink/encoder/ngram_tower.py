@@ -15,7 +15,7 @@ from nosolink.encoder.tower import Tower
 
 LEARNED = 49_152
 DIMENSIONS = 256
-DROPOUT = 0.15
+DROPOUT = 0.25
 _CODE_SPREAD = 74  # the standard deviation of a random byte
 
 

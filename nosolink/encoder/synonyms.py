@@ -10,19 +10,28 @@ from nosolink.arrays import Ints
 from nosolink.encoder.examples import Examples
 from nosolink.encoder.tower import Tower
 
-ANCHORS_PER_CONCEPT = 3
-MENTION_REPEATS = 4
+ANCHORS_PER_CONCEPT = 4
+MENTION_REPEATS = 6
 NEIGHBOURS = 32
-NEGATIVES = 2
-SHARPNESS = 20
-SINGLES = False
-AUGMENT = None
-EXTRA = None
-_CELL = 4096  # names among which neighbours are sought
+SHARPNESS = 14
+MODIFIED = 0.25  # the share of anchors that get a modifier
+# Words that qualify a disease in prose without making it another one.
+MODIFIERS = (
+    "mild moderate severe serious marked extensive advanced fatal symptomatic significant "
+    "acute chronic transient persistent recurrent progressive early late onset new bilateral "
+    "sporadic inherited induced associated related experimental clinical possible human "
+    "suspected metastatic refractory stage grade history attack "
+    "patient case episode event symptom manifestation complication phenotype"
+)
+_CELL = 2048  # names among which neighbours are sought
 
 
 class SynonymTask:
-    """Softmax over cosines: each anchor's synonym against every other name in the batch."""
+    """Softmax over cosines: each anchor's positive against every other name in the batch.
+
+    The positive is a synonym or, once an epoch, a name of the anchor's parent: a mention that
+    is narrower than any concept should land on the broad one, not on a sibling.
+    """
 
     def __init__(self, tower: Tower, examples: Examples) -> None:
         self.tower, self.examples = tower, examples
@@ -31,40 +40,37 @@ class SynonymTask:
 
     def _pairs(self, rng: np.random.Generator) -> tuple[Ints, Ints]:
         examples = self.examples
-        anchors, positives = examples.draw_pairs(ANCHORS_PER_CONCEPT, rng)
-        if not SINGLES:
-            anchors, positives = anchors[anchors != positives], positives[anchors != positives]
+        anchors, synonyms = examples.draw_pairs(ANCHORS_PER_CONCEPT, rng)
         mentions = np.tile(examples.mentions, MENTION_REPEATS)
-        names = examples.draw_names(examples.labels[mentions], rng)
-        if EXTRA:
-            a, p = EXTRA(examples, rng)
-            mentions, names = np.concatenate([mentions, a]), np.concatenate([names, p])
-        return np.concatenate([anchors, mentions]), np.concatenate([positives, names])
+        children, parents = examples.children_and_parents
+        meant = np.concatenate([examples.labels[mentions], parents])
+        return (
+            np.concatenate([anchors, mentions, examples.draw_names(children, rng)]),
+            np.concatenate([synonyms, examples.draw_names(meant, rng)]),
+        )
 
     def losses(self, rng: np.random.Generator) -> Iterator[torch.Tensor]:
         anchors, positives = self._pairs(rng)
-        neighbours = self._neighbours(rng) if NEGATIVES else np.zeros((len(self.examples.keys),1),int)
-        keys, labels = self.examples.keys, self.examples.labels
+        negatives = self._neighbours(rng)[anchors, rng.integers(NEIGHBOURS, size=len(anchors))]
+        keys, labels, modifiers = self.examples.keys, self.examples.labels, MODIFIERS.split()
         for batch in np.array_split(rng.permutation(len(anchors)), self.steps):
-            picks = rng.integers(NEIGHBOURS, size=(len(batch), NEGATIVES))
-            names = np.concatenate([positives[batch], neighbours[anchors[batch, None], picks].flat])
-            texts = [keys[i] for i in anchors[batch].tolist()]
-            if AUGMENT:
-                texts = AUGMENT(texts, rng)
-            vectors = self.tower(texts + [keys[i] for i in names.tolist()])
+            names = np.concatenate([positives[batch], negatives[batch]])
+            texts = [keys[i] for i in (*anchors[batch].tolist(), *names.tolist())]
+            for i in np.flatnonzero(rng.random(len(batch)) < MODIFIED).tolist():
+                texts[i] = f"{modifiers[rng.integers(len(modifiers))]} {texts[i]}"
+            vectors = self.tower(texts)
             logits = (SHARPNESS * vectors[: len(batch)]) @ vectors[len(batch) :].T
-            same = (labels[anchors[batch], None] == labels[names]) | (
-                labels[positives[batch], None] == labels[names]
-            )
-            np.fill_diagonal(same, False)
-            logits = logits.masked_fill_(torch.from_numpy(same).to(logits.device), -torch.inf)
+            also_right = labels[anchors[batch], None] == labels[names]
+            also_right |= labels[positives[batch], None] == labels[names]
+            np.fill_diagonal(also_right, False)
+            logits.masked_fill_(torch.from_numpy(also_right).to(logits.device), -torch.inf)
             yield functional.cross_entropy(logits, torch.arange(len(batch), device=logits.device))
 
     def _neighbours(self, rng: np.random.Generator) -> Ints:
         """Each key's nearest keys of other concepts, within a cell around a random centre."""
         vectors = self.tower.embed(self.examples.keys)
         labels = torch.from_numpy(self.examples.labels).to(vectors.device)
-        centres = vectors[rng.choice(len(vectors), 1 + len(vectors) // _CELL * 2, replace=False)]
+        centres = vectors[rng.choice(len(vectors), 1 + len(vectors) // _CELL, replace=False)]
         for _ in range(3):  # k-means
             cells = (vectors @ centres.T).argmax(1)
             centres = functional.normalize(torch.zeros_like(centres).index_add_(0, cells, vectors))

@@ -68,7 +68,7 @@ def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Reading
 
 
 def _words(piece: str) -> list[str]:
-    return [word for word in normalize(piece).split() if word not in ("the", "other")]
+    return [word for word in normalize(piece).split() if word != "the"]
 
 
 def _rejoin(
@@ -76,7 +76,8 @@ def _rejoin(
 ) -> list[list[str]]:
     """Keep a name with "and" whole within a longer list: "lung and head and neck cancers"."""
     for i, (left, right) in enumerate(pairwise(own) if len(own) > 2 else ()):
-        if " ".join([*head, *left, "and", *right, *tail]) in known:
+        whole, *apart = (" ".join(head + words + tail) for words in ([*left, "and", *right], left, right))
+        if whole in known and not all(key in known for key in apart):
             return [*own[:i], [*left, "and", *right], *own[i + 2 :]]
     return own
 
@@ -85,7 +86,7 @@ def _complete(
     head: list[str], words: list[str], tail: list[str], last: list[str], known: Container[str]
 ) -> str:
     """One conjunct with the shared words. A bare prefix takes the end of the last conjunct."""
-    plain = " ".join([*head, *words, *tail])
+    plain = " ".join([*head, *words, *tail]).removeprefix("other ")
     if plain in known or words is last or len(words[-1]) < 3:
         return plain
     ends = (last[0][cut:] for cut in range(3, len(last[0]) - 3))
@@ -99,6 +100,16 @@ def _halves(key: str, known: Container[str]) -> Iterator[Reading]:
         yield Reading(tuple(sides), "connective")
     cut = key.find(" ")
     while cut >= 0:
-        if key[:cut] in known and key[cut + 1 :] in known:
-            yield Reading((key[:cut], key[cut + 1 :]), "none")
+        if key[cut + 1 :] in known and (left := _as_name(key[:cut], known)):
+            yield Reading((left, key[cut + 1 :]), "none")
         cut = key.find(" ", cut + 1)
+
+
+def _as_name(key: str, known: Container[str]) -> str | None:
+    """The key if it is a name, or else the noun of its adjective: "ischemic", "necrotic"."""
+    if key in known:
+        return key
+    if not key.endswith("ic"):
+        return None
+    nouns = (key[:-2] + "ia", key[:-2] + "e", key[:-2] + "a", key[:-2] + "y", key[:-3] + "sis")
+    return next((noun for noun in nouns if noun in known), None)

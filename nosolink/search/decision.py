@@ -89,10 +89,15 @@ class Decider:
                 return Choice(part, row, 1.0, float(self._certainty[row]))
             return Choice(part, *best[extra[Query(part, False, nearby)]])
 
+        def whole(text: str, row: int, score: float, confidence: float) -> Option:
+            rows = [row] if single else known.answer(row)
+            texts = [self._index.names.texts[row] for row in rows] if len(rows) > 1 else [text]
+            return Option([Choice(*pair, score, confidence) for pair in zip(texts, rows, strict=True)])
+
         return [
-            [Option([Choice(question.text, *whole)])]
+            [whole(question.text, *first)]
             + [Option([choose(part, question.nearby) for part in r.parts], r) for r in found]
-            for question, whole, found in zip(questions, best, read, strict=False)
+            for question, first, found in zip(questions, best, read, strict=False)
         ], ranking
 
     def concepts(self, choices: list[Choice]) -> frozenset[int]:
@@ -102,14 +107,13 @@ class Decider:
         """Each option's own strength, the whole's, and the best reading's."""
         whole = options[0].choices[0]
         whole_concept, matched = self.concepts([whole]), self._index.names.keys[whole.name].split()
-        own, reference = self._index.scale
+        stems, (own, reference) = {word[:5] for word in matched}, self._index.scale
         rows = []
         for choices, reading in options:
             concepts = self.concepts(choices)
             scores = np.interp([choice.score for choice in choices], own, reference).tolist()
-            confidences = [choice.confidence for choice in choices]
             rows.append([
-                min(confidences),
+                min(choice.confidence for choice in choices),
                 min(scores),
                 sum(scores) / len(scores),
                 reading is None,
@@ -120,6 +124,9 @@ class Decider:
                 min(reading.before, 2) if reading else 0,
                 min(reading.after, 2) if reading else 0,
                 any(" " not in choice.text and choice.score < 1 for choice in choices),
+                min(self._index.profile.use_counts.item(concept) for concept in concepts) > 0,
+                # A part that the whole's name leaves out is a reason to split.
+                any(not stems & {word[:5] for word in choice.text.split()} for choice in choices),
             ])  # fmt: skip
         joiner = options[1].reading and options[1].reading.joiner
         shared = [

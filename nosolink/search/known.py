@@ -6,17 +6,23 @@ from nosolink.arrays import Ints
 from nosolink.indexer import Index
 from nosolink.indexer.names import Source
 
-KINDS = (len(Source) + 1, 3, 3)
+# A name's source (the last is "joint"), its uses in a corpus, its id's tier, its length in words,
+# and whether its words have other meanings too.
+KINDS = (len(Source) + 1, 4, 3, 3, 2)
 
 
 def name_kinds(index: Index) -> Ints:
-    """For each name, a cell in a table of shape `KINDS`: its source, its uses, its id's tier."""
-    names = index.names
-    sources = np.where(
-        names.joint & (names.sources != Source.CORRECTION), len(Source), names.sources
+    """For each name, its cell in a table of shape `KINDS`."""
+    names, profile = index.names, index.profile
+    joint = names.joint & (names.sources != Source.CORRECTION)
+    cell = (
+        np.where(joint, len(Source), names.sources),
+        np.digitize(names.uses, [1, 2, 6]),
+        profile.kinds[names.concepts],
+        (profile.vector_words[:, 1:3] >= 0).sum(axis=1)[names.vectors],
+        (np.diff(profile.posting_starts) > 1)[names.vectors],
     )
-    uses = np.digitize(names.uses, [1, 3])
-    return np.ravel_multi_index((sources, uses, index.profile.kinds[names.concepts]), KINDS)
+    return np.ravel_multi_index(cell, KINDS)
 
 
 class KnownNames(dict[str, int]):

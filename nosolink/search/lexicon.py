@@ -4,7 +4,7 @@ Nearness cannot tell that: "insulin" is close to "insulinoma".
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Self
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from nosolink.arrays import Floats, Ints
+from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.files import StrPath
 from nosolink.encoder.features import count_columns, word_features
 from nosolink.resources import LEXICON
@@ -26,26 +26,41 @@ STEP = 1 / 32  # what one unit of an int8 weight is worth
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Correctly spelled `words`, and the `weights` of a logistic regression on hashed features."""
+    """Correctly spelled `words`, and two ways to tell a disease from a drug, gene or species.
+
+    `others` holds the sorted digests of such things' names. `weights` belong to a logistic
+    regression on hashed features, for the names that no list has.
+    """
 
     words: frozenset[str]
+    others: Ints
     weights: Ints
 
     @classmethod
     @cache
     def shipped(cls) -> Self:
         arrays = load_file(LEXICON)
-        return cls(frozenset(arrays["words"].tobytes().decode().split()), arrays["weights"])
+        words = frozenset(arrays["words"].tobytes().decode().split())
+        return cls(words, arrays["others"], arrays["weights"])
 
     def save(self, path: StrPath) -> None:
         words = np.frombuffer(" ".join(sorted(self.words)).encode(), np.uint8)
-        save_file({"words": words, "weights": self.weights}, str(path))
+        save_file({"words": words, "others": self.others, "weights": self.weights}, str(path))
+
+    def lists(self, keys: Sequence[str]) -> Bools:
+        """Whether each key is the name of something other than a disease."""
+        wanted = digests(keys)
+        return np.asarray(self.others.take(self.others.searchsorted(wanted), mode="clip") == wanted)
 
     def disease_odds(self, keys: Sequence[str]) -> Floats:
-        """The log odds that each key names a disease, not a drug, gene, species or the like."""
+        """The log odds that each key names a disease."""
         terms, features = design(keys)
         by_term = np.add.reduceat(self.weights[features.indices], features.indptr[:-1], dtype=int)
         return np.asarray(terms @ (by_term * STEP))
+
+
+def digests(keys: Iterable[str]) -> Ints:
+    return np.array([zlib.crc32(key.encode()) for key in keys], np.uint32)
 
 
 def design(keys: Sequence[str]) -> tuple["csr_array", "csr_array"]:

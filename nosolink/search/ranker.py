@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nosolink.arrays import Floats, Ints
+from nosolink.arrays import Bools, Floats, Ints
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.indexer.profile import pack_letters
 from nosolink.search.evidence import Evidence, Query
@@ -20,11 +20,12 @@ _TYPICAL_ODDS = 4.0
 
 
 class Shortlist(NamedTuple):
-    """Each query's candidates, their features, and the log odds that it is a disease at all."""
+    """Each query's candidates, their features, and what the lexicon says of the query itself."""
 
     hits: Hits
     features: Floats
     disease_odds: Floats
+    listed: Bools
 
 
 class Ranking(NamedTuple):
@@ -70,9 +71,10 @@ class Ranker:
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
         features = self._evidence.features(queries, keys, hits, preferred, initials)
+        odds, listed = self._lexicon.disease_odds(typed), self._lexicon.lists(typed)
         if not self._only_diseases:
-            return Shortlist(hits, features, np.full(len(queries), _TYPICAL_ODDS))
-        return Shortlist(hits, features, self._lexicon.disease_odds(typed))
+            odds[:], listed[:] = _TYPICAL_ODDS, False
+        return Shortlist(hits, features, odds, listed)
 
     @cached_property
     def _by_initials(self) -> tuple[Ints, Ints]:
@@ -115,6 +117,6 @@ def best_first(shortlist: Shortlist, logits: Floats) -> tuple[Ints, Floats]:
         chances[rows, best],
         chances.sum(axis=1),
         np.tanh(odds / 4),
-        np.clip(odds, -12, 12),
+        shortlist.listed,
     )
     return order, np.column_stack([shortlist.features[rows, best], *summary])

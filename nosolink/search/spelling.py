@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from nosolink.data.text import normalize_word
 from nosolink.indexer.profile import Profile
 
 _SHORTEST = 5  # shorter words are one slip away from too many others
@@ -37,7 +38,7 @@ class Speller:
         return key if self._known.issuperset(words) else " ".join(map(self._correct_word, words))
 
     def _join(self, pair: re.Match[str]) -> str:
-        joined = pair[1] + pair[2]
+        joined = normalize_word(pair[1] + pair[2])
         return joined if joined in self._known else pair[0]
 
     def _correct_word(self, word: str) -> str:
