@@ -8,12 +8,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 from nosolink.arrays import Bools, Floats
-from nosolink.data.text import is_short_form, normalize
+from nosolink.data.text import normalize
 from nosolink.indexer.names import Source
 from nosolink.indexer.nearest import Nearest
 from nosolink.search.article import Article
-from nosolink.search.composites import MOST_READINGS
-from nosolink.search.decision import Decider, Question
+from nosolink.search.decision import Decider
 from nosolink.search.evidence import Query
 from nosolink.search.known import KINDS, KnownNames, name_kinds
 from nosolink.search.lexicon import Lexicon
@@ -28,12 +27,12 @@ class Sitting:
 
     def __init__(self, trial: Trial, lexicon: Lexicon) -> None:
         self.index = index = trial.index
-        self.known = KnownNames(index)
+        self.known = KnownNames(index, np.zeros(KINDS))
         self.ranker = Ranker(Nearest(index, "cpu", exact=False, float16=False), lexicon)
         self._positions = {id_: position for position, id_ in enumerate(index.ids)}
         self.asked, self.answered = np.zeros((2, np.prod(KINDS)))
         kinds, articles = name_kinds(index), {}
-        self.questions, self.golds, weights = [], [], []
+        self.queries, self.golds, weights = [], [], []
         for number, case in enumerate(trial.natural + trial.made):
             text, nearby = case.text, frozenset[int]()
             if document := case.article:
@@ -43,7 +42,7 @@ class Sitting:
                 text, nearby = articles[document.id].resolve(text), articles[document.id].concepts
             key = normalize(text)
             if key and key not in self.known:
-                self.questions.append(Question(text, key, nearby))
+                self.queries.append(Query(text, key, nearby))
                 self.golds.append(self._gold(case))
                 weights.append(case.weight)
             elif key and number < len(trial.natural):
@@ -51,8 +50,7 @@ class Sitting:
                 self.asked[kinds[row]] += case.weight
                 self.answered[kinds[row]] += case.weight * (self._answer(row) == self._gold(case))
         self.weights = np.array(weights)
-        queries = [Query(q.key, is_short_form(q.text), q.nearby) for q in self.questions]
-        self.shortlist = self.ranker.shortlist(queries)
+        self.shortlist = self.ranker.shortlist(self.queries)
         self.right: Bools = np.array([
             [self._answer(row) == gold for row in rows]
             for rows, gold in zip(self.shortlist.hits.names.tolist(), self.golds, strict=True)
@@ -76,20 +74,16 @@ class Sitting:
         return Lists(features[:, None], np.ones_like(right), right, self.weights)
 
     def readings(self, model: Model) -> Lists:
-        certainty = model.settled.take(name_kinds(self.index))
-        decider = Decider(self.index, self.known, certainty, self.ranker, model)
-        options, _ = decider.options(self.questions)
-        contested = [i for i, several in enumerate(options) if len(several) > 1]
-        rows = [decider.features(options[i]) for i in contested]
-        present = np.arange(1 + MOST_READINGS) < np.array([[len(row)] for row in rows])
-        features, right = np.zeros((*present.shape, len(rows[0][0]))), np.zeros_like(present)
-        features[present] = [option for row in rows for option in row]
+        decider = Decider(self.index, KnownNames(self.index, model.settled), self.ranker, model)
+        _, contests, _ = decider.contests(self.queries)
+        features, present = decider.features(list(contests.values()))
+        right = np.zeros_like(present)
         right[present] = [
-            decider.concepts(option.choices) == self.golds[i]
-            for i in contested
-            for option in options[i]
+            option.concepts == self.golds[i]
+            for i, options in contests.items()
+            for option in options
         ]
-        return Lists(features, present, right, self.weights[contested])
+        return Lists(features, present, right, self.weights[list(contests)])
 
 
 def fit_model(sittings: Sequence[Sitting]) -> Model:

@@ -10,7 +10,7 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
 from nosolink.data.text import normalize
-from nosolink.search.lexicon import STEP, Lexicon, design, digests
+from nosolink.search.lexicon import BITS, STEP, Lexicon, design
 from recipe.sources import Sources
 from recipe.vocabulary import is_disease
 
@@ -45,7 +45,7 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
         ],
         "gene names": [gene[2] for gene in genes if gene[11] == "gene with protein product"],
         "cell lines": [name for term in lines for name in term.names],
-        "words": sorted(_prose_words(sources)),
+        "words": sorted(set(re.findall(r"\b[a-z]{2,}\b", sources.hpo_prose))),
         "numbers": [str(n) for digits in range(1, 8) for n in rng.integers(10**digits, size=100)],
     }
     taken = {normalize(name) for concept in diseases for name in concept.names}
@@ -57,12 +57,6 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
         ]
         for kind, names in kinds.items()
     }
-
-
-def _prose_words(sources: Sources) -> set[str]:
-    """The words of HPO's definitions, which are ordinary scientific English."""
-    prose = " ".join(re.findall(r'^(?:def: "|comment: )([^"\n]+)', sources.hpo_text, re.M))
-    return set(re.findall(r"\b[a-z]{2,}\b", prose))
 
 
 def fit_lexicon(
@@ -79,9 +73,9 @@ def fit_lexicon(
     }
     positive |= {normalize(text) for text, _ in labelled_mentions(documents)}
     negative = {normalize(name) for names in others.values() for name in names} - positive
-    terms, features = design(sorted(positive) + sorted(negative))
-    inputs = terms @ features
-    inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
+    wholes, buckets, scales = design(sorted(positive) + sorted(negative))
+    inputs = buckets.matrix(2**BITS, scales.astype(np.float32).repeat(np.diff(buckets.starts)))
+    inputs.sum_duplicates()
     labels = np.arange(inputs.shape[0]) < len(positive)
     regression = SGDClassifier(
         "log_loss", alpha=2e-6, fit_intercept=False, max_iter=15, tol=None, random_state=0,
@@ -89,4 +83,4 @@ def fit_lexicon(
     ).fit(inputs, labels)  # fmt: skip
     weights = np.rint(regression.coef_[0] / STEP).clip(-127, 127).astype(np.int8)
     spelled = frozenset(word for word in known if len(word) > 4 and word.isalpha())
-    return Lexicon(spelled, np.unique(digests(negative)), weights)
+    return Lexicon(spelled, np.unique(wholes[~labels]), weights)

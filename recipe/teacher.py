@@ -20,7 +20,9 @@ def lessons(keys: Sequence[str], prose: str) -> list[str]:
     """What the teacher is asked about: every word, and a sample of the short names."""
     words = set(normalize(prose).split()).union(*map(str.split, keys))
     names = [key for key in keys if 1 <= key.count(" ") <= 4]
-    return sorted(words) + [names[i] for i in np.random.default_rng(0).permutation(len(names))[:_NAMES]]
+    return sorted(words) + [
+        names[i] for i in np.random.default_rng(0).permutation(len(names))[:_NAMES]
+    ]
 
 
 def teach(texts: list[str]) -> torch.Tensor:

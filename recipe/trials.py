@@ -14,6 +14,7 @@ from nosolink.encoder import Encoder
 from nosolink.encoder.synonyms import MODIFIERS
 from nosolink.indexer import Index, build_index
 from nosolink.indexer.scale import IDENTITY
+from nosolink.search.lexicon import Lexicon
 
 
 class Case(NamedTuple):
@@ -36,9 +37,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Fold:
-    """An encoder, and for each corpus the articles that it trained on and those held from it."""
+    """An encoder and lexicon, and of each corpus the articles that they learned and did not."""
 
     encoder: Encoder
+    lexicon: Lexicon
     trained: Sequence[Sequence[Document]]
     held: Sequence[Sequence[Document]]
 
@@ -142,7 +144,9 @@ def _plain_names(vocabulary: Vocabulary, natural: list[Case]) -> list[tuple[str,
     return [
         (key, id_)
         for key, id_ in mentions
-        if len(key) > 5 and (concept := vocabulary.get(id_)) and key in map(normalize, concept.names)
+        if len(key) > 5
+        and (concept := vocabulary.get(id_))
+        and key in map(normalize, concept.names)
     ]
 
 

@@ -38,7 +38,9 @@ def compile_vocabulary(sources: Sources) -> tuple[Vocabulary, Vocabulary]:
     vocabulary = Vocabulary(concepts)
     phenotypes = sources.hpo()
     homes = compiler.homes | {
-        term.id: min(owners) for term in phenotypes if (owners := compiler.owners.get(_bag(term.name)))
+        term.id: min(owners)
+        for term in phenotypes
+        if (owners := compiler.owners.get(_bag(term.name)))
     }
     return vocabulary, Vocabulary(
         replace(term, parents=tuple(homes[id_] for id_ in term.parents if id_ in homes))

@@ -21,9 +21,17 @@ from nosolink.data.abbreviations import Abbreviations
         ("Some had diabetes mellitus type II (T2DM).", "T2DM", "diabetes mellitus type II"),
         ("some had heart failure (hf).", "hf", "heart failure"),
         ("Had non-alcoholic steatohepatitis (NASH).", "NASH", "non-alcoholic steatohepatitis"),
-        ("Of multiple sclerosis (MS), progressive MS (PMS).", "PMS", "progressive multiple sclerosis"),
+        (
+            "Of multiple sclerosis (MS), progressive MS (PMS).",
+            "PMS",
+            "progressive multiple sclerosis",
+        ),
         ("Two groups (ulcerative colitis [UC] or none).", "UC", "ulcerative colitis"),
-        ("In Epstein-Barr virus (EBV) infection.", "Epstein-Barr virus (EBV) infection", "Epstein-Barr virus infection"),
+        (
+            "In Epstein-Barr virus (EBV) infection.",
+            "Epstein-Barr virus (EBV) infection",
+            "Epstein-Barr virus infection",
+        ),
         ("Both Crohn disease (CD) and celiac disease (CD).", "CD", "Crohn disease"),
     ],
 )

@@ -54,7 +54,7 @@ def test_saving_keeps_vectors_and_provenance(encoder, tmp_path):
     ("file", "content", "cause"),
     [
         ("weights.safetensors", "oops", "damaged"),
-        ("features.json", "[", "damaged"),
+        ("encoder.json", "[", "damaged"),
         ("encoder.json", json.dumps({"format": 99, "architecture": "ngram"}), "newer"),
     ],
 )

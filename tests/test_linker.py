@@ -76,14 +76,19 @@ def test_a_homonym_goes_to_the_concept_whose_own_name_it_is():
 
 def test_a_homonym_is_settled_by_the_articles_other_mentions():
     shared = "myeloid syndrome"
-    linker = Linker(build_index([Concept("X:1", ("gout", shared)), Concept("X:2", ("acne", shared))]))
+    linker = Linker(
+        build_index([Concept("X:1", ("gout", shared)), Concept("X:2", ("acne", shared))])
+    )
     for other, id_ in (("gout", "X:1"), ("acne", "X:2")):
         assert linker.link_documents([document("", shared, other)])[0][0].ids == [id_]
         assert linker.link(shared, context=f"All of them had {other}.").ids == [id_]
 
 
 def test_an_undefined_short_form_takes_another_mention(tiny):
-    for other, id_ in (("atopic dermatitis", "MESH:D003876"), ("Alzheimer disease", "MESH:D000544")):
+    for other, id_ in (
+        ("atopic dermatitis", "MESH:D003876"),
+        ("Alzheimer disease", "MESH:D000544"),
+    ):
         assert tiny.link_documents([document("", "AD", other)])[0][0].ids == [id_]
         assert tiny.link("AD", context=f"We studied {other}. AD is common.").ids == [id_]
 

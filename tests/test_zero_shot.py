@@ -79,7 +79,7 @@ def test_nothing_of_a_withheld_concept_reaches_training(concepts, monkeypatch):
     assert len(given) == 2
     assert not [text for text in given if "zz" in text or "'W'" in text]
     for encoder in encoders:
-        assert not [feature for feature in encoder.features if "zz" in feature]
+        assert not [feature for feature in encoder.features if b"zz" in feature.tobytes()]
         assert not {"W", "W-old"} & encoder.provenance.concepts
     assert result.withheld == 1
     assert result.evaluations["withheld"].exact_set == 1, "it is still indexed"
@@ -89,7 +89,7 @@ def test_the_weights_do_not_depend_on_what_the_withheld_concept_is_called(concep
     """Which covers feature statistics, and any route that the test above does not think of."""
     kept = [material(concepts, mark).without_concepts({"W"}) for mark in ("zz", "cancer")]
     one, other = (train_encoder(m.vocabularies, m.documents, epochs=1) for m in kept)
-    assert one.features == other.features
+    assert np.array_equal(one.features, other.features)
     assert np.array_equal(one.codes, other.codes)
     assert np.array_equal(one.scales, other.scales)
 

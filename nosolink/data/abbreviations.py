@@ -93,7 +93,7 @@ def _could_be_short(text: str) -> bool:
 
 
 def long_form(short: str, text: str) -> str | None:
-    """The end of `text` that `short` abbreviates, by its initials or else the shortest that fits."""
+    """The end of `text` that `short` abbreviates: by initials, or else the shortest fit."""
     starts = [token.start() for token in _TOKEN.finditer(text)]
     letters = _spelling(short)
     # A lower-case word in brackets is seldom a short form, so only its initials convince.

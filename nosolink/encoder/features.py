@@ -1,51 +1,73 @@
-"""Keys as sparse counts of words, and words as sparse counts of their character n-grams."""
+"""Keys as lists of words, and words as lists of numbered character n-grams."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from nosolink.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-HASHED = 16_384
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+_WHOLE_WORD = 1 << 32  # above every n-gram's number
 
 
-def word_features(word: str) -> list[str]:
-    """The word itself, then its 3- and 4-grams with boundary marks."""
-    marked = f"<{word}>"
-    grams = [marked[i : i + n] for n in (3, 4) for i in range(len(marked) - n + 1)]
-    return [f"={word}", *grams]
+class Lists(NamedTuple):
+    """Lists of numbers laid end to end. `starts` has one more entry, for the end of the last."""
+
+    values: Ints
+    starts: Ints
+
+    def matrix(self, width: int, weights: Floats | None = None) -> "csr_array":
+        """One row a list, with a weight in the column of each of its values."""
+        from scipy.sparse import csr_array  # slow to import, and known names do not need it
+
+        weights = np.ones(len(self.values), np.float32) if weights is None else weights
+        columns = self.values.astype(np.int32, copy=False)
+        return csr_array((weights, columns, self.starts), (len(self.starts) - 1, width))
 
 
-def count_words(keys: Iterable[str]) -> tuple[list[str], "csr_array"]:
-    """The distinct words, and a keys-by-words matrix.
+def offsets(sizes: Iterable[int]) -> Ints:
+    return np.fromiter(accumulate(sizes, initial=0), np.int32)
 
-    A row lists its words in alphabetical order, so that reorderings sum to the very same bits.
+
+def split_words(keys: Iterable[str]) -> tuple[list[str], Lists]:
+    """The distinct words, and each key's positions among them.
+
+    A key lists its words in alphabetical order, so that reorderings sum to the very same bits.
     """
-    columns: dict[str, int] = {}
-    rows = [[columns.setdefault(w, len(columns)) for w in sorted(key.split())] for key in keys]
-    return list(columns), count_columns(rows, len(columns))
+    rows = list(map(sorted, map(str.split, keys)))
+    tokens = list(chain.from_iterable(rows))
+    positions = {word: position for position, word in enumerate(dict.fromkeys(tokens))}
+    values = np.fromiter(map(positions.__getitem__, tokens), np.int32, len(tokens))
+    return list(positions), Lists(values, offsets(map(len, rows)))
 
 
-def count_features(words: Iterable[str], learned: Mapping[str, int]) -> "csr_array":
-    """A words-by-features matrix. Features that were not learned hash into the last columns."""
-    get, first = learned.get, len(learned)
-    rows = [
-        [
-            column if (column := get(f)) is not None else first + zlib.crc32(f.encode()) % HASHED
-            for f in word_features(word)
-        ]
-        for word in words
-    ]
-    return count_columns(rows, first + HASHED)
+def word_features(words: Sequence[str]) -> Lists:
+    """For each word, the 3- and 4-grams of its UTF-8 bytes between "<" and ">", then itself.
+
+    An n-gram's number is its bytes; a whole word's is its CRC-32.
+    """
+    encoded = list(map(str.encode, words))
+    text = b"<%b>" % b"><".join(encoded) if words else b""
+    grams = np.empty((len(text), 2), np.int64)
+    grams[:, 1] = np.ndarray(len(text), "<u4", text + bytes(3), strides=(1,))
+    grams[:, 0] = grams[:, 1] & 0xFFFFFF
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(">"))
+    inside = np.ones(grams.shape, bool)
+    inside[ends - 1] = inside[ends - 2, 1] = inside[ends, 1] = False
+    grams[ends, 0] = digests(encoded) + _WHOLE_WORD
+    return Lists(grams[inside], offsets([2 * len(word) for word in encoded]))
 
 
-def count_columns(rows: Sequence[list[int]], width: int) -> "csr_array":
-    from scipy.sparse import csr_array  # a tenth of a second that known names need not wait for
+def digests(texts: Iterable[bytes]) -> Ints:
+    return np.fromiter(map(zlib.crc32, texts), np.int64)
 
-    starts = np.fromiter(accumulate(map(len, rows), initial=0), np.int32, len(rows) + 1)
-    columns = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), width))
+
+def hashed(features: Ints, bits: int) -> Ints:
+    """Spread features' numbers over `2**bits` buckets."""
+    return (features.view(np.uint64) * _MIXER >> np.uint64(64 - bits)).view(np.int64)

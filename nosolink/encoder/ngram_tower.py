@@ -1,6 +1,5 @@
 """The n-gram encoder in torch."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +8,8 @@ import torch
 from scipy.sparse import csr_array
 from torch.nn import functional
 
-from nosolink.encoder.features import HASHED, count_features, count_words, word_features
-from nosolink.encoder.ngram import NgramEncoder
+from nosolink.encoder.features import split_words, word_features
+from nosolink.encoder.ngram import HASHED, NgramEncoder
 from nosolink.encoder.tower import Tower
 
 LEARNED = 49_152
@@ -21,11 +20,13 @@ _CODE_SPREAD = 74  # the standard deviation of a random byte
 
 def untrained(keys: Sequence[str], seed: int = 0) -> NgramEncoder:
     """Random vectors weighted by IDF, whose cosine approximates that of TF-IDF."""
-    frequency: Counter[str] = Counter()
-    for word, count in Counter(word for key in keys for word in key.split()).items():
-        frequency.update(dict.fromkeys(word_features(word), count))
-    features, counts = zip(*frequency.most_common(LEARNED), strict=True)
-    idf = 1 + np.log((1 + len(keys)) / (1 + np.minimum(counts, len(keys))))
+    words, positions = split_words(keys)
+    by_word = word_features(words)
+    features, columns = np.unique(by_word.values, return_inverse=True)
+    counts = np.bincount(columns, np.bincount(positions.values).repeat(np.diff(by_word.starts)))
+    commonest = np.sort(np.argsort(-counts, kind="stable")[:LEARNED])
+    features = features[commonest]
+    idf = 1 + np.log((1 + len(keys)) / (1 + np.minimum(counts[commonest], len(keys))))
     idf /= idf.max() * DIMENSIONS**0.5
     vectors = np.random.default_rng(seed).standard_normal((len(features), DIMENSIONS))
     hashed = np.full(HASHED, idf.max() / _CODE_SPREAD)
@@ -41,7 +42,7 @@ class NgramTower(Tower):
     def __init__(self, keys: Sequence[str], start: NgramEncoder | None, seed: int) -> None:
         super().__init__()
         start = start or untrained(keys, seed)
-        self.features = start.features
+        self.features, self.rows = start.features, start.rows
         self.hashed_scales = start.scales[len(self.features) :]
         vectors = start.codes * start.scales[:, None]
         self.lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1e-6)
@@ -51,8 +52,8 @@ class NgramTower(Tower):
         self.rng = np.random.default_rng(seed)
 
     def forward(self, keys: Sequence[str]) -> torch.Tensor:
-        words, counts = count_words(keys)
-        features = counts @ count_features(words, self.features)
+        words, positions = split_words(keys)
+        features = positions.matrix(len(words)) @ self.rows(words).matrix(len(self.lengths))
         features.data *= self.lengths[features.indices]
         if self.training:
             features.data *= self.rng.random(features.nnz) >= DROPOUT
@@ -62,7 +63,7 @@ class NgramTower(Tower):
 
     def to_encoder(self) -> NgramEncoder:
         vectors = self.learned.detach().cpu().numpy() * self.lengths[: len(self.features), None]
-        return NgramEncoder.quantized(list(self.features), vectors, self.hashed_scales)
+        return NgramEncoder.quantized(self.features, vectors, self.hashed_scales)
 
 
 def _product(sparse: csr_array, dense: torch.Tensor) -> torch.Tensor:

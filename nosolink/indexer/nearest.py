@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import faiss
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.indexer.index import Index
-from nosolink.indexer.scan import GPU_DEPTH, cpu_scan, exact_part, open_scan
+from nosolink.indexer.scan import GPU_DEPTH, cpu_scan, exact_part, open_scan, rescore
 
 DEPTH = 40  # vectors taken from the scan at first
 _CELLS = 2**21  # queries times depth in hand at a time
@@ -45,12 +44,7 @@ class Nearest:
 
     def score(self, queries: Floats, vectors: Ints) -> Floats:
         """The inner product of each query with each of its own row of stored vectors."""
-        vectors = np.ascontiguousarray(vectors, np.int64)
-        scores = np.empty(vectors.shape, np.float32)
-        count, width = vectors.shape
-        pointers = map(faiss.swig_ptr, (scores, vectors))
-        self._flat.compute_distance_subset(count, faiss.swig_ptr(queries), width, *pointers)
-        return scores
+        return rescore(self._flat, queries, vectors)
 
     def concepts(self, queries: Floats, k: int) -> Hits:
         """Exactly k concepts for each query, or all there are. One may own many near names."""

@@ -1,5 +1,6 @@
 """The ways that one mention can be read as several."""
 
+import html
 import re
 from collections.abc import Container, Iterator
 from itertools import pairwise, product
@@ -7,12 +8,10 @@ from typing import NamedTuple
 
 from nosolink.data.text import FUNCTION_WORDS, normalize
 
-_CONJUNCTION = re.compile(
-    r"((?:,\s*)?\b(?:and\s*/\s*or|and|or|versus|vs|as well as)\b\.?|[,/+;]|&(?!#?\w+;))", re.I
-)
-_CONNECTIVE = re.compile(
-    r" (?:(?:associated )?with|due to|secondary to|induced|associated|related) "
-)
+_CONJUNCTION = re.compile(r"(\b(?:and|or|versus|vs|as well as)\b|[,/+;&])")
+_CONNECTIVE = re.compile(r" (?:(?:associated )?with|due to|secondary to|induced|associated) ")
+_JOINING = frozenset(["and", "or", "versus", "vs", "well", "with", "to", "induced", "associated"])
+_JOINING_MARKS = frozenset(",/+;&")
 _MOST_WORDS = 24
 _MOST_SHARED = 4  # words on either side that every conjunct takes
 MOST_READINGS = 4
@@ -36,12 +35,15 @@ JOINERS = ("conjunction", "slash", "comma", "connective", "none")
 
 def readings(text: str, key: str, known: Container[str]) -> list[Reading]:
     """The likeliest readings of a mention that is not a known name, by how many parts are."""
-    if not 0 < key.count(" ") < _MOST_WORDS:
+    words = key.split()
+    if not 1 < len(words) <= _MOST_WORDS:
         return []
-    pieces = _CONJUNCTION.split(text)
-    found = list(_coordinations(pieces, known)) if len(pieces) > 1 else []
+    found = []
+    if not (_JOINING.isdisjoint(words) and _JOINING_MARKS.isdisjoint(text)):
+        pieces = _CONJUNCTION.split(html.unescape(text).lower())
+        found = [*_coordinations(pieces, known)] or [*_sides(key, known)]
     if not found:
-        return list(_halves(key, known))[:MOST_READINGS]
+        return _halves(key, known)
     unknown = {reading: sum(part not in known for part in reading.parts) for reading in found}
     # Sharing one word is the rule, and more is rarer than none.
     found = sorted(unknown, key=lambda r: (unknown[r], abs(r.before + r.after - 1.4), r.before))
@@ -49,7 +51,7 @@ def readings(text: str, key: str, known: Container[str]) -> list[Reading]:
 
 
 def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Reading]:
-    """ "breast and ovarian cancer", "hepatitis A, B or C", "hypo- and hyperthyroidism"."""
+    """Lists: "breast and ovarian cancer", "hepatitis A, B or C", "hypo- and hyperthyroidism"."""
     conjuncts = [words for piece in pieces[::2] if (words := _words(piece))]
     if len(conjuncts) < 2:
         return
@@ -76,9 +78,10 @@ def _rejoin(
 ) -> list[list[str]]:
     """Keep a name with "and" whole within a longer list: "lung and head and neck cancers"."""
     for i, (left, right) in enumerate(pairwise(own) if len(own) > 2 else ()):
-        whole, *apart = (" ".join(head + words + tail) for words in ([*left, "and", *right], left, right))
+        joined = [*left, "and", *right]
+        whole, *apart = (" ".join(head + words + tail) for words in (joined, left, right))
         if whole in known and not all(key in known for key in apart):
-            return [*own[:i], [*left, "and", *right], *own[i + 2 :]]
+            return [*own[:i], joined, *own[i + 2 :]]
     return own
 
 
@@ -94,15 +97,19 @@ def _complete(
     return next((key for key in joined if key in known), plain)
 
 
-def _halves(key: str, known: Container[str]) -> Iterator[Reading]:
-    """Two known names that cover the mention: "anemia with fever", "hemorrhagic cystitis"."""
+def _sides(key: str, known: Container[str]) -> Iterator[Reading]:
+    """Two known names with a connective between them: "anemia with fever"."""
     if len(sides := _CONNECTIVE.split(key)) == 2 and all(side in known for side in sides):
         yield Reading(tuple(sides), "connective")
-    cut = key.find(" ")
-    while cut >= 0:
-        if key[cut + 1 :] in known and (left := _as_name(key[:cut], known)):
-            yield Reading((left, key[cut + 1 :]), "none")
-        cut = key.find(" ", cut + 1)
+
+
+def _halves(key: str, known: Container[str]) -> list[Reading]:
+    """Two known names that cover the mention between them: "hemorrhagic cystitis"."""
+    found, cut = [], 0
+    while cut := key.find(" ", cut) + 1:
+        if key[cut:] in known and (left := _as_name(key[: cut - 1], known)):
+            found.append(Reading((left, key[cut:]), "none"))
+    return found[:MOST_READINGS]
 
 
 def _as_name(key: str, known: Container[str]) -> str | None:

@@ -1,26 +1,17 @@
-"""Deciding what mentions mean: a known name, the best candidate, or a reading of several parts."""
+"""Deciding what a mention means: its best candidate, or a reading of several parts."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from nosolink.arrays import Floats
-from nosolink.data.text import is_short_form
+from nosolink.arrays import Bools, Floats
 from nosolink.indexer import Index
-from nosolink.search.composites import JOINERS, Reading, readings
+from nosolink.search.composites import JOINERS, MOST_READINGS, Reading, readings
 from nosolink.search.evidence import Query
 from nosolink.search.known import KnownNames
 from nosolink.search.model import Model, probabilities
 from nosolink.search.ranker import Ranker, Ranking
-
-
-class Question(NamedTuple):
-    """A mention that is not a known name, and the concepts that its article names."""
-
-    text: str
-    key: str
-    nearby: frozenset[int] = frozenset()
 
 
 class Choice(NamedTuple):
@@ -33,114 +24,129 @@ class Choice(NamedTuple):
 
 
 class Option(NamedTuple):
-    """A possible answer: the whole mention as one concept (no reading), or a reading's parts."""
+    """A possible answer: the mention as a whole (no reading), or the parts of a reading."""
 
     choices: list[Choice]
-    reading: Reading | None = None
+    concepts: frozenset[int]
+    reading: Reading | None
 
 
-class Decision(NamedTuple):
-    choices: list[Choice]
-    confidence: float
+Decision = tuple[list[Choice], float]
 
 
 class Decider:
     """Scores each whole mention against its readings, in one batch."""
 
-    def __init__(
-        self, index: Index, known: KnownNames, certainty: Floats, ranker: Ranker, model: Model
-    ) -> None:
-        """`certainty` is the confidence in each name, should it be a known one."""
-        self._index, self._known, self._certainty = index, known, certainty
-        self.ranker, self._model = ranker, model
+    def __init__(self, index: Index, known: KnownNames, ranker: Ranker, model: Model) -> None:
+        self._index, self._known, self.ranker, self._model = index, known, ranker, model
 
-    def decide(
-        self, questions: Sequence[Question], *, single: bool
-    ) -> tuple[list[Decision], Ranking]:
-        """A decision for each question, and a ranking that starts with a row for each."""
-        options, ranking = self.options(questions, single=single)
-        decisions = [Decision(first.choices, first.choices[0].confidence) for first, *_ in options]
-        if contested := [i for i, several in enumerate(options) if len(several) > 1]:
-            rows = [row for i in contested for row in self.features(options[i])]
-            logits = iter(self._model.readings(np.array(rows)).tolist())
-            for i in contested:
-                chances = probabilities(np.array([next(logits) for _ in options[i]]))
-                decisions[i] = self._best(options[i], chances.tolist())
+    def decide(self, queries: Sequence[Query], *, single: bool) -> tuple[list[Decision], Ranking]:
+        """A decision for each query, and a ranking that starts with a row for each."""
+        if single:
+            ranking = self.ranker.rank(queries, self._model)
+            return [([best], best.confidence) for best in _winners(queries, ranking)], ranking
+        wholes, contests, ranking = self.contests(queries)
+        decisions = [(choices, choices[0].confidence) for choices in wholes]
+        if contests:
+            features, present = self.features(list(contests.values()))
+            chances = probabilities(np.where(present, self._model.readings(features), -np.inf))
+            for (i, options), row in zip(contests.items(), chances.tolist(), strict=True):
+                decisions[i] = _best(options, row)
         return decisions, ranking
 
-    def options(
-        self, questions: Sequence[Question], *, single: bool = False
-    ) -> tuple[list[list[Option]], Ranking]:
-        """For each question the whole, and then its readings."""
+    def contests(
+        self, queries: Sequence[Query]
+    ) -> tuple[list[list[Choice]], dict[int, list[Option]], Ranking]:
+        """Each query's answer as a whole and, by position, the options of those with readings."""
         known = self._known
-        queries = [Query(q.key, is_short_form(q.text.strip()), q.nearby) for q in questions]
-        read = [[] if single else readings(q.text, q.key, known) for q in questions]
-        extra: dict[Query, int] = {}
-        for question, found in zip(questions, read, strict=True):
-            for part in (part for reading in found for part in reading.parts):
-                if known.single(part) is None:
-                    extra.setdefault(Query(part, False, question.nearby), len(queries) + len(extra))
-        ranking = self.ranker.rank([*queries, *extra], self._model)
-        columns = (ranking.names[:, 0], ranking.scores[:, 0], ranking.confidence)
-        best = list(zip(*(column.tolist() for column in columns), strict=True))
+        read = {
+            i: found for i, q in enumerate(queries) if (found := readings(q.text, q.key, known))
+        }
+        parts = dict.fromkeys(
+            Query(part, part, queries[i].nearby)
+            for i, found in read.items()
+            for reading in found
+            for part in reading.parts
+            if known.single(part) is None
+        )
+        ranking = self.ranker.rank([*queries, *parts], self._model)
+        winners = _winners([*queries, *parts], ranking)
+        ranked = dict(zip(parts, winners[len(queries) :], strict=True))
+        wholes = list(map(self.jointly, winners[: len(queries)]))
 
         def choose(part: str, nearby: frozenset[int]) -> Choice:
-            if (row := known.single(part)) is not None:
-                return Choice(part, row, 1.0, float(self._certainty[row]))
-            return Choice(part, *best[extra[Query(part, False, nearby)]])
+            if (row := known.single(part)) is None:
+                return ranked[Query(part, part, nearby)]
+            return Choice(part, row, 1.0, known.confidence(row))
 
-        def whole(text: str, row: int, score: float, confidence: float) -> Option:
-            rows = [row] if single else known.answer(row)
-            texts = [self._index.names.texts[row] for row in rows] if len(rows) > 1 else [text]
-            return Option([Choice(*pair, score, confidence) for pair in zip(texts, rows, strict=True)])
+        def option(choices: list[Choice], reading: Reading | None = None) -> Option:
+            concepts = frozenset([self._index.names.concepts.item(c.name) for c in choices])
+            return Option(choices, concepts, reading)
 
-        return [
-            [whole(question.text, *first)]
-            + [Option([choose(part, question.nearby) for part in r.parts], r) for r in found]
-            for question, first, found in zip(questions, best, read, strict=False)
-        ], ranking
+        contests = {
+            i: [option(wholes[i])]
+            + [option([choose(part, queries[i].nearby) for part in r.parts], r) for r in found]
+            for i, found in read.items()
+        }
+        return wholes, contests, ranking
 
-    def concepts(self, choices: list[Choice]) -> frozenset[int]:
-        return frozenset(self._index.names.concepts.item(choice.name) for choice in choices)
+    def jointly(self, choice: Choice) -> list[Choice]:
+        """The choice, or every part of it if the name that matched is a known composite."""
+        if len(rows := self._known.answer(choice.name)) == 1:
+            return [choice]
+        return [choice._replace(text=self._index.names.texts[row], name=row) for row in rows]
 
-    def features(self, options: list[Option]) -> list[list[float]]:
-        """Each option's own strength, the whole's, and the best reading's."""
-        whole = options[0].choices[0]
-        whole_concept, matched = self.concepts([whole]), self._index.names.keys[whole.name].split()
-        stems, (own, reference) = {word[:5] for word in matched}, self._index.scale
+    def features(self, contests: list[list[Option]]) -> tuple[Floats, Bools]:
+        """An array of contests by options by features, and which options there are."""
+        present = np.arange(1 + MOST_READINGS) < np.array([[len(c)] for c in contests])
+        rows = [row for options in contests for row in self._describe(options)]
+        own = np.zeros((*present.shape, len(rows[0])))
+        own[present] = rows
+        scores, reference = self._index.scale
+        own[present, 1:3] = np.interp(own[present, 1:3], scores, reference)
+        # Each option is judged beside the whole, and beside the strongest reading.
+        rivals = np.concatenate([own[:, :1, :2], own[:, 1:, :2].max(axis=1, keepdims=True)], axis=2)
+        return np.concatenate([own, rivals.repeat(present.shape[1], axis=1)], axis=2), present
+
+    def _describe(self, options: list[Option]) -> list[list[float]]:
+        whole, first_reading = options[0], options[1].reading
+        matched = self._index.names.keys[whole.choices[0].name].split()
+        stems, uses = {word[:5] for word in matched}, self._index.profile.use_counts.item
+        shared = [first_reading is not None and first_reading.joiner == kind for kind in JOINERS]
         rows = []
-        for choices, reading in options:
-            concepts = self.concepts(choices)
-            scores = np.interp([choice.score for choice in choices], own, reference).tolist()
+        for choices, concepts, reading in options:
+            texts, _, scores, confidences = zip(*choices, strict=True)
             rows.append([
-                min(choice.confidence for choice in choices),
+                min(confidences),
                 min(scores),
                 sum(scores) / len(scores),
                 reading is None,
                 len(concepts) == 1,
                 len(concepts) < len(choices),
                 len(choices) > 2,
-                whole_concept <= concepts,
+                whole.concepts <= concepts,
                 min(reading.before, 2) if reading else 0,
                 min(reading.after, 2) if reading else 0,
                 any(" " not in choice.text and choice.score < 1 for choice in choices),
-                min(self._index.profile.use_counts.item(concept) for concept in concepts) > 0,
+                all(map(uses, concepts)),
                 # A part that the whole's name leaves out is a reason to split.
-                any(not stems & {word[:5] for word in choice.text.split()} for choice in choices),
+                any(stems.isdisjoint([word[:5] for word in text.split()]) for text in texts),
+                "and" in matched or "or" in matched,
+                *shared,
             ])  # fmt: skip
-        joiner = options[1].reading and options[1].reading.joiner
-        shared = [
-            *rows[0][:2],
-            *max(row[:2] for row in rows[1:]),
-            "and" in matched or "or" in matched,
-        ]
-        return [row + shared + [joiner == kind for kind in JOINERS] for row in rows]
+        return rows
 
-    def _best(self, options: list[Option], chances: list[float]) -> Decision:
-        """Options that come to the same concepts pool their chances."""
-        answers: dict[frozenset[int], Decision] = {}
-        for (choices, _), chance in zip(options, chances, strict=True):
-            concepts = self.concepts(choices)
-            first = answers.get(concepts, Decision(choices, 0.0))
-            answers[concepts] = Decision(first.choices, first.confidence + chance)
-        return max(answers.values(), key=lambda decision: decision.confidence)
+
+def _winners(queries: Sequence[Query], ranking: Ranking) -> list[Choice]:
+    columns = (ranking.names[:, 0], ranking.scores[:, 0], ranking.confidence)
+    texts = [query.text for query in queries]
+    return list(map(Choice, texts, *(column.tolist() for column in columns)))
+
+
+def _best(options: list[Option], chances: list[float]) -> Decision:
+    """Options that come to the same concepts pool their chances."""
+    answers: dict[frozenset[int], Decision] = {}
+    for option, chance in zip(options, chances, strict=False):
+        choices, pooled = answers.get(option.concepts, (option.choices, 0.0))
+        answers[option.concepts] = choices, pooled + chance
+    return max(answers.values(), key=lambda decision: decision[1])

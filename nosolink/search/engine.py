@@ -9,14 +9,15 @@ from nosolink.arrays import Floats, Ints
 from nosolink.data.text import normalize
 from nosolink.indexer.nearest import Nearest
 from nosolink.search.article import Article
-from nosolink.search.decision import Choice, Decider, Decision, Question
-from nosolink.search.known import KnownNames, name_kinds
+from nosolink.search.decision import Choice, Decider, Decision
+from nosolink.search.evidence import Query
+from nosolink.search.known import KnownNames
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Model
 from nosolink.search.ranker import Ranker
 from nosolink.search.results import Candidate, Link, Part
 
-_BATCH = 1024  # keys searched at a time, which bounds memory
+_BATCH = 2048  # keys searched at a time, which bounds memory
 
 T = TypeVar("T")
 Mention = tuple[str, Article | None]
@@ -29,13 +30,12 @@ class Engine:
         self._nearest, self._model, self._lexicon = nearest, model, lexicon
         self._index = index = nearest.index
         self._names, self._details = index.names, index.details
-        self._known = KnownNames(index)
-        self._certainty = model.settled.take(name_kinds(index))
+        self._known = KnownNames(index, model.settled)
 
     @cached_property
     def _decider(self) -> Decider:
         ranker = Ranker(self._nearest, self._lexicon or Lexicon.shipped())
-        return Decider(self._index, self._known, self._certainty, ranker, self._model)
+        return Decider(self._index, self._known, ranker, self._model)
 
     def article(self, text: str, mentions: Sequence[str] | None) -> Article:
         return Article(self._index, self._known, text, mentions)
@@ -45,28 +45,28 @@ class Engine:
     ) -> list[Link]:
         links: dict[Mention, Link] = {}
         keys: dict[Mention, str] = {}
-        unknown: dict[Question, list[Mention]] = {}
+        unknown: dict[Query, list[Mention]] = {}
         for mention in dict.fromkeys(mentions):
             text, article = mention
             resolved = article.resolve(text) if article else text
             keys[mention] = key = normalize(resolved)
             if (row := self._known.single(key)) is not None:
-                best, confidence = self._candidate(row, 1.0), self._certainty.item(row)
+                best, confidence = self._candidate(row, 1.0), self._known.confidence(row)
                 parts = (Part(resolved, best),) if confidence >= threshold else ()
                 links[mention] = Link(text, confidence, parts, (best,))
             elif key in self._known and not single:
                 links[mention] = self._decided(text, self._known_composite(key), top_k, threshold)
             elif key:
                 nearby = article.concepts if article else frozenset()
-                unknown.setdefault(Question(resolved, key, nearby), []).append(mention)
+                unknown.setdefault(Query(resolved, key, nearby), []).append(mention)
             else:
                 links[mention] = Link(text)
 
-        for questions in _batches(unknown):
-            decisions, ranking = self._decider.decide(questions, single=single)
-            for i, question in enumerate(questions):
+        for queries in _batches(unknown):
+            decisions, ranking = self._decider.decide(queries, single=single)
+            for i, query in enumerate(queries):
                 rivals = self._candidates(ranking.names[i], ranking.scores[i]) if top_k > 1 else []
-                for mention in unknown[question]:
+                for mention in unknown[query]:
                     link = self._decided(mention[0], decisions[i], top_k, threshold)
                     links[mention] = _extended(link, rivals, top_k)
 
@@ -90,28 +90,27 @@ class Engine:
         return found
 
     def _known_composite(self, key: str) -> Decision:
-        rows = self._known.answer(self._known[key])
-        confidence = self._certainty.item(rows[0])
-        return Decision(
-            [Choice(self._names.texts[r], r, 1.0, confidence) for r in rows], confidence
-        )
+        row = self._known[key]
+        confidence = self._known.confidence(row)
+        return self._decider.jointly(Choice(key, row, 1.0, confidence)), confidence
 
     def _decided(self, text: str, decision: Decision, top_k: int, threshold: float) -> Link:
+        choices, confidence = decision[0], _rounded(decision[1])
         by_id: dict[str, Part] = {}
-        for choice in decision.choices:
-            candidate = self._candidate(choice.name, choice.score)
-            by_id.setdefault(candidate.id, Part(choice.text, candidate))
-        parts, confidence = tuple(by_id.values()), _rounded(decision.confidence)
+        for words, row, score, _ in choices:
+            candidate = self._candidate(row, _rounded(score))
+            by_id.setdefault(candidate.id, Part(words, candidate))
+        parts = tuple(by_id.values())
         candidates = tuple([part.candidate for part in parts[:top_k]])
         return Link(text, confidence, parts if confidence >= threshold else (), candidates)
 
     def _candidates(self, rows: Ints, scores: Floats) -> list[Candidate]:
         pairs = zip(rows.tolist(), scores.tolist(), strict=True)
-        return [self._candidate(row, score) for row, score in pairs if row >= 0]
+        return [self._candidate(row, _rounded(score)) for row, score in pairs if row >= 0]
 
     def _candidate(self, row: int, score: float) -> Candidate:
         id_, name, xrefs = self._details[self._names.concepts.item(row)]
-        return Candidate(id_, name, self._names.texts[row], _rounded(score), xrefs)
+        return Candidate(id_, name, self._names.texts[row], score, xrefs)
 
 
 def _extended(link: Link, more: list[Candidate], top_k: int) -> Link:

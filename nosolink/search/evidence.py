@@ -1,6 +1,7 @@
 """The features that a candidate is judged by. None of them belongs to any one concept."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +13,15 @@ from nosolink.indexer.nearest import Hits
 from nosolink.indexer.profile import WORDS, content_words, pack_letters, padded
 
 _STEM = 2**40 - 1  # the first five letters of a packed word
+_UNKNOWN, _NONE = -2, -3  # a mention's word that no name has, and its padding
 Columns = list[Floats | Ints | Bools | float]
 
 
 class Query(NamedTuple):
-    """A key, whether it was written as a short form, and the concepts that its article names."""
+    """A mention or a part of one, its key, and the concepts that its article names."""
 
+    text: str
     key: str
-    short: bool = False
     nearby: frozenset[int] = frozenset()
 
 
@@ -34,7 +36,7 @@ class _Words(NamedTuple):
     def of(cls, words: list[str], weights: Floats) -> "_Words":
         marks = [len(word) == 1 or word.isdigit() for word in words]  # "type 2", "hepatitis B"
         stems = pack_letters([*words, ""]) & _STEM
-        return cls(stems, np.append(weights, np.float32(0)), np.array([*marks, False]))
+        return cls(stems, np.append(weights, 0.0), np.array([*marks, False]))
 
 
 class Evidence:
@@ -54,11 +56,12 @@ class Evidence:
         self,
         queries: Sequence[Query],
         keys: list[str],
+        short: Bools,
         hits: Hits,
         preferred: Floats,
         initials: Ints,
     ) -> Floats:
-        """`keys` are the queries' own, with typing errors mended.
+        """`keys` are the queries' own, with typing errors mended; `short` marks short forms.
 
         `preferred` scores each candidate's preferred name, and `initials` counts the concepts
         that share the initials of a candidate that has a name with them.
@@ -81,7 +84,7 @@ class Evidence:
             names.joint[hits.names],
             np.log1p(names.uses[hits.names]),
             names.short[hits.names],
-            np.array([query.short for query in queries])[:, None],
+            short[:, None],
             np.array(mended)[:, None],
             (initials > 0) / np.maximum(initials, 1) ** 0.5,
             self._has_corpus,
@@ -97,34 +100,35 @@ class Evidence:
 
     def _overlap(self, keys: list[str], hits: Hits) -> Columns:
         """How much of the mention the name covers, and how much of the name the mention does."""
-        distinct: dict[str, int] = {}
-        rows = [[distinct.setdefault(w, len(distinct)) for w in content_words(k)] for k in keys]
-        asked = padded(rows, WORDS).T[:, :, None]
-        positions = np.array([self._positions.get(word, -2) for word in distinct] + [-3], np.int32)
-        unknown = positions[:-1] < 0
-        weights = np.where(unknown, 1, self._words.weights[np.maximum(positions[:-1], 0)])
-        words = _Words.of(list(distinct), weights)
+        rows = list(map(content_words, keys))
+        distinct = {word: i for i, word in enumerate(dict.fromkeys(chain.from_iterable(rows)))}
+        asked = padded([list(map(distinct.__getitem__, row)) for row in rows], WORDS).T[:, :, None]
+        positions = np.array([self._positions.get(word, _UNKNOWN) for word in distinct] + [_NONE])
+        weights = np.where(positions < 0, 1, self._words.weights.take(positions, mode="clip"))
+        words = _Words.of(list(distinct), weights[:-1])
         vectors = self._index.names.vectors[hits.names]
         found = np.ascontiguousarray(self._index.profile.vector_words[vectors].transpose(2, 0, 1))
 
-        same = positions[asked][:, None] == found
-        alike = words.stems[asked][:, None] == self._words.stems[found]
+        # Axes: the mention's words, the name's words, queries, candidates.
+        places = positions[asked].astype(np.int32)
+        same = places.repeat(found.shape[2], axis=2)[:, None] == found
+        alike = (
+            words.stems[asked].repeat(found.shape[2], axis=2)[:, None] == self._words.stems[found]
+        )
+        met, sizes = alike.any(axis=1), np.maximum((asked >= 0).sum(axis=0), 1)
         return [
-            *_coverage(words, asked, same.any(axis=1), alike.any(axis=1)),
+            *_coverage(words, asked, same.any(axis=1), met),
             *_coverage(self._words, found, same.any(axis=0), alike.any(axis=0)),
-            np.append(unknown, False)[asked].sum(axis=0) / np.maximum((asked >= 0).sum(axis=0), 1),
-            np.array([min(len(key), 12) for key in keys])[:, None],
-            # The head of the mention: what it is, not what it is like.
-            alike.any(axis=1)[
-                np.maximum((asked >= 0).sum(axis=0)[:, 0] - 1, 0), np.arange(len(keys))
-            ],
+            (places == _UNKNOWN).sum(axis=0) / sizes,
+            np.minimum(list(map(len, keys)), 12)[:, None],
+            met[sizes[:, 0] - 1, np.arange(len(keys))],  # the last word, which is usually the head
         ]
 
     def _relatives(self, queries: Sequence[Query], concepts: Ints, strength: Floats) -> Columns:
         """A candidate's children and parents among its rivals, and its ties to the article."""
         parents = self._index.profile.parents
-        above = np.where(concepts[..., None] >= 0, parents[np.maximum(concepts, 0)], -1)
-        is_parent = (above.transpose(2, 0, 1)[..., None] == concepts[:, None, :]).any(axis=0)
+        above = np.where(concepts[..., None] >= 0, parents.take(concepts, 0, mode="clip"), -1)
+        is_parent = (above.transpose(2, 0, 1).copy()[..., None] == concepts[:, None]).any(axis=0)
         in_article = np.zeros((4, *concepts.shape), bool)
         for i, query in enumerate(queries):
             if query.nearby:

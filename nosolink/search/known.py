@@ -1,8 +1,10 @@
 """Known names: keys that are answered by looking them up."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from nosolink.arrays import Ints
+from nosolink.arrays import Floats, Ints
 from nosolink.indexer import Index
 from nosolink.indexer.names import Source
 
@@ -28,19 +30,23 @@ def name_kinds(index: Index) -> Ints:
 class KnownNames(dict[str, int]):
     """The first settled row of the name table, by key."""
 
-    def __init__(self, index: Index) -> None:
-        self._names = names = index.names
+    def __init__(self, index: Index, rates: Floats) -> None:
+        """`rates` is how often each of the `KINDS` of name is right."""
+        names = index.names
         rows = np.flatnonzero(names.settled)[::-1].tolist()
         super().__init__(zip(map(names.keys.__getitem__, rows), rows, strict=True))
-        self._joint: dict[str, list[int]] = {}
+        self.confidence: Callable[[int], float] = rates.take(name_kinds(index)).item
+        by_key: dict[str, list[int]] = {}
+        self._joint: dict[int, list[int]] = {}
         for row in np.flatnonzero(names.joint).tolist():
-            self._joint.setdefault(names.keys[row], []).append(row)
+            self._joint[row] = by_key.setdefault(names.keys[row], [])
+            self._joint[row].append(row)
 
     def answer(self, row: int) -> list[int]:
         """The rows that answer together with this one: more than one for a known composite."""
-        return self._joint[self._names.keys[row]] if self._names.joint[row] else [row]
+        return self._joint.get(row) or [row]
 
     def single(self, key: str) -> int | None:
         """The row of a key that is known to mean one concept."""
         row = self.get(key)
-        return None if key in self._joint and self._names.joint[row] else row
+        return None if row in self._joint else row

@@ -3,24 +3,22 @@
 Nearness cannot tell that: "insulin" is close to "insulinoma".
 """
 
-import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Self
+from itertools import chain
+from pathlib import Path
+from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.files import StrPath
-from nosolink.encoder.features import count_columns, word_features
+from nosolink.encoder.features import Lists, digests, hashed, offsets, word_features
 from nosolink.resources import LEXICON
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-BUCKETS = 2**20
+BITS = 20
 STEP = 1 / 32  # what one unit of an int8 weight is worth
 
 
@@ -39,51 +37,36 @@ class Lexicon:
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        arrays = load_file(LEXICON)
+        return cls.load(LEXICON)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        arrays = load_file(path)
         words = frozenset(arrays["words"].tobytes().decode().split())
         return cls(words, arrays["others"], arrays["weights"])
 
     def save(self, path: StrPath) -> None:
         words = np.frombuffer(" ".join(sorted(self.words)).encode(), np.uint8)
-        save_file({"words": words, "others": self.others, "weights": self.weights}, str(path))
+        Path(path).write_bytes(
+            save({"words": words, "others": self.others, "weights": self.weights})
+        )
 
-    def lists(self, keys: Sequence[str]) -> Bools:
-        """Whether each key is the name of something other than a disease."""
-        wanted = digests(keys)
-        return np.asarray(self.others.take(self.others.searchsorted(wanted), mode="clip") == wanted)
-
-    def disease_odds(self, keys: Sequence[str]) -> Floats:
-        """The log odds that each key names a disease."""
-        terms, features = design(keys)
-        by_term = np.add.reduceat(self.weights[features.indices], features.indptr[:-1], dtype=int)
-        return np.asarray(terms @ (by_term * STEP))
+    def judge(self, keys: Sequence[str]) -> tuple[Floats, Bools]:
+        """The log odds that each key names a disease, and whether it is listed as another thing."""
+        wholes, buckets, scales = design(keys)
+        odds = np.add.reduceat(self.weights[buckets.values], buckets.starts[:-1], dtype=int)
+        listed = self.others.take(self.others.searchsorted(wholes), mode="clip") == wholes
+        return odds * scales * STEP, listed
 
 
-def digests(keys: Iterable[str]) -> Ints:
-    return np.array([zlib.crc32(key.encode()) for key in keys], np.uint32)
+def design(keys: Sequence[str]) -> tuple[Ints, Lists, Floats]:
+    """Each key's digest, its buckets, and what their sum is scaled by. No key may be blank.
 
-
-def design(keys: Sequence[str]) -> tuple["csr_array", "csr_array"]:
-    """Two matrices, keys by terms and terms by buckets, whose product is the regression's input.
-
-    Beside its words, a key's terms are the whole of it and its last word, which is usually the
-    head: "tumor necrosis factor" is a factor.
+    Its last word counts again, in buckets of its own, since that is usually the head:
+    "tumor necrosis factor" is a factor.
     """
-    columns: dict[str, int] = {}
-    rows = [
-        [
-            columns.setdefault(term, len(columns))
-            for term in (*key.split(), f"^{key}", f"${key.rpartition(' ')[2]}")
-        ]
-        for key in keys
-    ]
-    buckets = [
-        [zlib.crc32(term.encode()) % BUCKETS] * 3
-        if term[0] in "^$"
-        else [zlib.crc32(feature.encode()) % BUCKETS for feature in word_features(term)]
-        for term in columns
-    ]
-    terms = count_columns(rows, len(columns))
-    sizes = np.diff(terms.indptr)
-    terms.data /= np.sqrt(sizes, dtype=np.float32).repeat(sizes)
-    return terms, count_columns(buckets, BUCKETS)
+    rows = [f"{key} {key.rpartition(' ')[2].upper()}".split() for key in keys]
+    features, starts = word_features(list(chain.from_iterable(rows)))
+    words = offsets(map(len, rows))
+    wholes = digests(map(str.encode, keys)).astype(np.uint32)
+    return wholes, Lists(hashed(features, BITS), starts[words]), np.diff(words) ** -0.5

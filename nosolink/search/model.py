@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from nosolink.arrays import Floats
 from nosolink.data.files import StrPath
@@ -51,7 +52,11 @@ class Model:
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        arrays = load_file(RANKER)
+        return cls.load(RANKER)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        arrays = load_file(path)
         networks = {
             name: Network(*(arrays[f"{name}.{field}"] for field in Network._fields))
             for name in _NETWORKS
@@ -64,4 +69,4 @@ class Model:
             for name in _NETWORKS
             for field, array in getattr(self, name)._asdict().items()
         }
-        save_file(arrays | {"settled": self.settled}, str(path))
+        Path(path).write_bytes(save(arrays | {"settled": self.settled}))

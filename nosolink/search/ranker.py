@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
+from nosolink.data.text import is_short_form
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.indexer.profile import pack_letters
 from nosolink.search.evidence import Evidence, Query
@@ -45,7 +46,7 @@ class Ranker:
         self._evidence = Evidence(self._index)
         # A user's vocabulary of phenotypes or drugs must not have its own kind refused.
         sample = self._index.names.keys[:: 1 + len(self._index.names.keys) // 200]
-        self._only_diseases = np.mean(lexicon.disease_odds(sample) > 0) > 0.8
+        self._only_diseases = np.mean(lexicon.judge(sample)[0] > 0) > 0.8
 
     def encode(self, keys: Sequence[str]) -> Floats:
         return self._index.encoder.encode_keys(list(map(self._speller.correct, keys)))
@@ -65,13 +66,13 @@ class Ranker:
         vectors = self._index.encoder.encode_keys(keys)
         hits = self._nearest.pool(vectors, DEPTH, WIDTH)
         initials = np.zeros(hits.names.shape, np.int64)
-        for i, query in enumerate(queries):
-            if query.short:
-                initials[i] = self._add_initials(query.key, vectors[i], Hits(*(a[i] for a in hits)))
+        short = np.array([is_short_form(query.text.strip()) for query in queries])
+        for i in np.flatnonzero(short).tolist():
+            initials[i] = self._add_initials(typed[i], vectors[i], Hits(*(a[i] for a in hits)))
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
-        features = self._evidence.features(queries, keys, hits, preferred, initials)
-        odds, listed = self._lexicon.disease_odds(typed), self._lexicon.lists(typed)
+        features = self._evidence.features(queries, keys, short, hits, preferred, initials)
+        odds, listed = self._lexicon.judge(typed)
         if not self._only_diseases:
             odds[:], listed[:] = _TYPICAL_ODDS, False
         return Shortlist(hits, features, odds, listed)
