@@ -24,7 +24,7 @@ from recipe import teacher
 from recipe.confidence import Sitting, fit_model
 from recipe.lexicon import fit_lexicon, non_diseases
 from recipe.sources import Sources
-from recipe.trials import Fold, trials
+from recipe.trials import Fold, synonym_trial, trials
 from recipe.vocabulary import compile_vocabulary, lean_vocabulary
 
 log = logging.getLogger("recipe")
@@ -59,7 +59,9 @@ def main(
     vocabulary, outside = compile_vocabulary(sources)
     diseases = Vocabulary([*vocabulary, *outside])
     lean, others = lean_vocabulary(sources, vocabulary), non_diseases(sources, diseases)
-    base = _base_encoder([vocabulary, outside], sources, work)
+    distilled = _distilled([vocabulary, outside], sources, work)
+    log.info("Training on the vocabularies")
+    base = train_encoder([vocabulary, outside], start=distilled, epochs=3, rate=0.003)
 
     def learn(articles: Articles) -> Encoder:
         log.info("Training with %d articles", len(documents := [*chain(*articles)]))
@@ -88,6 +90,7 @@ def main(
     even, odd = ([documents[start::2] for documents in training] for start in (0, 1))
     sittings = sit(fold(even, odd), seed=0) + sit(fold(odd, even), seed=1)
     last = fold(training, development)
+    sittings.append(Sitting(synonym_trial(distilled, vocabulary, lean), last.lexicon))
     finish(work / "development", last.encoder, training)
     sittings += sit(last, seed=2)
     finish(resources.FOLDER, learn(read), read)
@@ -100,17 +103,15 @@ def _read_pinned(folder: Path, name: str) -> list[Document]:
     raise SystemExit(f"{folder} holds no {name} with the SHA-256 {CORPORA[name]}")
 
 
-def _base_encoder(vocabularies: list[Vocabulary], sources: Sources, work: Path) -> Encoder:
-    """Distilled from the teacher, then trained on synonyms. It has seen no corpus."""
+def _distilled(vocabularies: list[Vocabulary], sources: Sources, work: Path) -> Encoder:
+    """An encoder that imitates the teacher, whose answers take minutes and so are kept."""
     keys = Examples(vocabularies).keys
     texts = teacher.lessons(keys, sources.hpo_prose)
     kept = work / f"teacher-{hashlib.sha256(repr(texts).encode()).hexdigest()[:12]}.safetensors"
     if not kept.exists():
         log.info("Asking %s about %d texts", teacher.TEACHER, len(texts))
         save_file({"targets": teacher.teach(texts)}, kept)
-    log.info("Training on the vocabularies")
-    start = teacher.distil(keys, texts, load_file(kept)["targets"])
-    return train_encoder(vocabularies, start=start, epochs=3, rate=0.003)
+    return teacher.distil(keys, texts, load_file(kept)["targets"])
 
 
 if __name__ == "__main__":

@@ -78,11 +78,8 @@ class Sitting:
         _, contests, _ = decider.contests(self.queries)
         features, present = decider.features(list(contests.values()))
         right = np.zeros_like(present)
-        right[present] = [
-            option.concepts == self.golds[i]
-            for i, options in contests.items()
-            for option in options
-        ]
+        for row, (i, options) in enumerate(contests.items()):
+            right[row, : len(options)] = [option.concepts == self.golds[i] for option in options]
         return Lists(features, present, right, self.weights[list(contests)])
 
 

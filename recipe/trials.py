@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +53,7 @@ def trials(
     held = [document for documents in fold.held for document in documents]
 
     def index(concepts: Iterable[Concept], documents: Sequence[Document] = ()) -> Index:
-        return replace(build_index(concepts, documents, fold.encoder), scale=IDENTITY)
+        return _index(concepts, documents, fold.encoder)
 
     def trial(
         concepts: Vocabulary, indexed: Sequence[Document], asked: Sequence[Document]
@@ -81,6 +81,25 @@ def trials(
     removed = {c.id for id_ in rng.permutation(ids)[: len(ids) // 4] if (c := vocabulary.get(id_))}
     orphans = [c._replace(weight=0.1) for c in _mentions(held) if removed.issuperset(c.ids)]
     yield Trial(index(c for c in vocabulary if c.id not in removed), [], orphans)
+
+
+def synonym_trial(encoder: Encoder, vocabulary: Vocabulary, lean: Vocabulary) -> Trial:
+    """Synonyms that the lean vocabulary lacks, for an encoder that never trained on synonyms.
+
+    Corpora are about common diseases. These keep the rare ones from being passed over.
+    """
+    cases = [
+        Case(name, (concept.id,), 0.5)
+        for concept in lean
+        for name in (vocabulary.get(concept.id) or concept).names
+        if name not in concept.names and name.count(" ") < 5 and not is_short_form(name)
+    ]
+    return Trial(_index(lean, (), encoder), [], cases[:: 1 + len(cases) // 5000])
+
+
+def _index(concepts: Iterable[Concept], documents: Sequence[Document], encoder: Encoder) -> Index:
+    """These encoders are the shipped one's kin, and so define the scale of scores."""
+    return build_index(concepts, documents, encoder, scale=IDENTITY)
 
 
 def _mentions(documents: Sequence[Document]) -> Iterator[Case]:

@@ -25,10 +25,12 @@ def build_index(
     source: str = "memory",
     corpora: Sequence[str] = (),
     encoder_name: str | None = None,
+    scale: list[list[float]] | None = None,
 ) -> Index:
     """Encode every name of the concepts, and the annotated mentions of the documents.
 
-    `source`, `corpora` and `encoder_name` say where they came from, for the record.
+    `source`, `corpora` and `encoder_name` say where they came from, for the record. `scale`
+    takes the place of the measured map from the encoder's scores to the shipped one's.
     """
     vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
     encoder = encoder or load_encoder()
@@ -42,7 +44,7 @@ def build_index(
         profile=Profile.of(vocabulary, names),
         store=store_vectors(encoder.encode_keys(names.vector_keys())),
         encoder=encoder,
-        scale=score_scale(encoder),
+        scale=scale or score_scale(encoder),
         provenance=Provenance.of(documents),
         origin=Origin(
             source, vocabulary.checksum(), tuple(corpora), encoder=encoder_name or _name(encoder)

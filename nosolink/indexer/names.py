@@ -1,6 +1,6 @@
 """The name-to-concept table: what each key may mean, and which keys need no search."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -31,7 +31,7 @@ class Source(IntEnum):
 class Name(NamedTuple):
     """One meaning of a key. `concept` is a position in the vocabulary.
 
-    `uses` counts corpus mentions. The `joint` rows of a key are one answer of several concepts,
+    `uses` counts the articles of a corpus that mean it so. The `joint` rows of a key are one answer of several concepts,
     and the text of each is its part of the mention.
     """
 
@@ -143,9 +143,9 @@ def vocabulary_names(vocabulary: Vocabulary) -> Iterator[Name]:
 def corpus_names(vocabulary: Vocabulary, documents: Iterable[Document]) -> Iterator[Name]:
     """The mentions whose concepts are all in the vocabulary, and the parts of composites."""
     positions = {concept.id: position for position, concept in enumerate(vocabulary)}
-    answers: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
+    answers: dict[str, dict[tuple[int, ...], set[int]]] = defaultdict(dict)
     texts: dict[tuple[str, tuple[int, ...]], dict[int, str]] = {}
-    for document in documents:
+    for article, document in enumerate(documents):
         expand = Abbreviations(document.text).expand
         for mention in document.mentions:
             concepts = [positions[c.id] for c in map(vocabulary.get, mention.ids) if c]
@@ -156,14 +156,15 @@ def corpus_names(vocabulary: Vocabulary, documents: Iterable[Document]) -> Itera
             meanings += [(part, {at: part}) for part, at in zip(parts, concepts, strict=False)]
             for text, meaning in meanings:
                 key, answer = normalize(text), tuple(sorted(meaning))
-                answers[key][answer] += 1
+                answers[key].setdefault(answer, set()).add(article)
                 texts.setdefault((key, answer), meaning)
-    for key, counts in answers.items():
-        commonest = min(counts, key=lambda answer: (-counts[answer], len(answer), answer))
-        for answer, uses in counts.items():
-            if len(answer) == 1 or answer == commonest:
-                for concept, text in texts[key, answer].items():
-                    yield Name(key, text, concept, Source.MENTION, uses, len(answer) > 1)
+    for key, articles in answers.items():
+        ranked = sorted(articles, key=lambda answer: (-len(articles[answer]), answer))
+        joint = [answer for answer in ranked if len(answer) > 1]
+        for answer in [answer for answer in ranked if len(answer) == 1] + joint[:1]:
+            for concept, text in texts[key, answer].items():
+                uses = len(articles[answer])
+                yield Name(key, text, concept, Source.MENTION, uses, len(answer) > 1)
 
 
 def _merge(names: list[Name]) -> list[Name]:
@@ -192,12 +193,13 @@ def _is_short(name: Name) -> bool:
 def _count_settled(meanings: list[Name]) -> int:
     """How many of a key's rows, from the top, are its answer without a search."""
     best = meanings[0]
-    if best.source == Source.CORRECTION or best.joint:
-        return sum(name.joint == best.joint and name.source == best.source for name in meanings)
-    if _is_short(best):
+    size = sum(name.joint and name.source == best.source for name in meanings) if best.joint else 1
+    if best.source == Source.CORRECTION:
+        return size
+    if not best.joint and _is_short(best):
         return 0
-    if len(meanings) == 1:
-        return 1
-    if best.uses:
-        return int(best.uses > 4 * meanings[1].uses)
-    return int(best.source < meanings[1].source)
+    if len(meanings) == size:
+        return size
+    rival = meanings[size]
+    clear = best.uses > 4 * rival.uses if best.uses else best.source < rival.source
+    return size if clear else 0

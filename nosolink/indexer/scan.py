@@ -34,7 +34,8 @@ if hasattr(os, "register_at_fork"):
 def store_vectors(vectors: Floats) -> Any:
     """A FAISS inner-product index of exact vectors and, if they are many, their 4-bit codes."""
     count, dimensions = vectors.shape
-    if count < _QUANTIZE_FROM or dimensions % 2:
+    # The codes of short vectors are too coarse to keep the best name.
+    if count < _QUANTIZE_FROM or dimensions < 128 or dimensions % 2:
         store = faiss.IndexFlatIP(dimensions)
     else:
         pieces = dimensions // (2 if dimensions % 4 else 4)

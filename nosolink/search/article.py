@@ -9,6 +9,7 @@ from nosolink.indexer import Index
 from nosolink.search.known import KnownNames
 
 _LONGEST_NAME = 6  # words, when names are picked out of running text
+_MOST_OTHERS = 200  # mentions that a short form is tried against, which keeps the cost linear
 
 
 class Article:
@@ -37,7 +38,7 @@ class Article:
 
     def _guess(self, short: str) -> str:
         """The other mention that an undefined short form can stand for, if they agree."""
-        fitting = [text for text in self._others if abbreviates(short, text)]
+        fitting = [text for text in self._others[:_MOST_OTHERS] if abbreviates(short, text)]
         concepts = [self._concept(text) for text in fitting]
         if not fitting or len(set(concepts) - {None}) > 1:
             return short

@@ -30,7 +30,8 @@ class Reading(NamedTuple):
     after: int = 0
 
 
-JOINERS = ("conjunction", "slash", "comma", "connective", "none")
+LISTS = ("conjunction", "slash", "comma")
+JOINERS = (*LISTS, "connective", "none")
 
 
 def readings(text: str, key: str, known: Container[str]) -> list[Reading]:

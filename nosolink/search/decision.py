@@ -7,7 +7,8 @@ import numpy as np
 
 from nosolink.arrays import Bools, Floats
 from nosolink.indexer import Index
-from nosolink.search.composites import JOINERS, MOST_READINGS, Reading, readings
+from nosolink.indexer.profile import content_words
+from nosolink.search.composites import JOINERS, LISTS, MOST_READINGS, Reading, readings
 from nosolink.search.evidence import Query
 from nosolink.search.known import KnownNames
 from nosolink.search.model import Model, probabilities
@@ -97,16 +98,29 @@ class Decider:
         return [choice._replace(text=self._index.names.texts[row], name=row) for row in rows]
 
     def features(self, contests: list[list[Option]]) -> tuple[Floats, Bools]:
-        """An array of contests by options by features, and which options there are."""
+        """An array of contests by options by features, and which options take part."""
         present = np.arange(1 + MOST_READINGS) < np.array([[len(c)] for c in contests])
         rows = [row for options in contests for row in self._describe(options)]
         own = np.zeros((*present.shape, len(rows[0])))
         own[present] = rows
         scores, reference = self._index.scale
         own[present, 1:3] = np.interp(own[present, 1:3], scores, reference)
+        present[:, 0] = [not self._overreaches(options) for options in contests]
         # Each option is judged beside the whole, and beside the strongest reading.
         rivals = np.concatenate([own[:, :1, :2], own[:, 1:, :2].max(axis=1, keepdims=True)], axis=2)
         return np.concatenate([own, rivals.repeat(present.shape[1], axis=1)], axis=2), present
+
+    def _overreaches(self, options: list[Option]) -> bool:
+        """Whether a list of known names is matched, as a whole, to a name that says more.
+
+        "nausea/vomiting" is not "postoperative nausea and vomiting", however near.
+        """
+        (whole, *others), (parts, concepts, reading) = options[0].choices, options[1]
+        if others or not reading or reading.joiner not in LISTS or len(concepts) < 2:
+            return False
+        said = {word[:5] for part in reading.parts for word in part.split()}
+        matched = {word[:5] for word in content_words(self._index.names.keys[whole.name])}
+        return all(part.score == 1 for part in parts) and not matched <= said
 
     def _describe(self, options: list[Option]) -> list[list[float]]:
         whole, first_reading = options[0], options[1].reading

@@ -1,5 +1,6 @@
 """The features that a candidate is judged by. None of them belongs to any one concept."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -130,13 +131,24 @@ class Evidence:
         above = np.where(concepts[..., None] >= 0, parents.take(concepts, 0, mode="clip"), -1)
         is_parent = (above.transpose(2, 0, 1).copy()[..., None] == concepts[:, None]).any(axis=0)
         in_article = np.zeros((4, *concepts.shape), bool)
+        by_article = defaultdict(list)
         for i, query in enumerate(queries):
-            if query.nearby:
-                nearby = np.fromiter(query.nearby, int)
-                in_article[0, i] = (concepts[i, :, None] == nearby).any(axis=1)
-                in_article[1, i] = (concepts[i, :, None] == parents[nearby].ravel()).any(axis=1)
-                in_article[2, i] = (above[i, :, :, None] == nearby).any(axis=(1, 2))
-                in_article[3, i] = True
+            by_article[query.nearby].append(i)
+        for nearby, rows in by_article.items():
+            if nearby:
+                broader, own = set(parents[list(nearby)].flat), concepts[rows].ravel().tolist()
+                in_article[:, rows] = np.reshape(
+                    [
+                        [concept in nearby for concept in own],
+                        [concept in broader for concept in own],
+                        [
+                            not nearby.isdisjoint(ids)
+                            for ids in above[rows].reshape(len(own), -1).tolist()
+                        ],
+                        [True] * len(own),
+                    ],
+                    (4, len(rows), -1),
+                )
         return [
             np.einsum("ncp,nc->np", is_parent, strength),
             np.einsum("ncp,np->nc", is_parent, strength),

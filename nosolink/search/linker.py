@@ -25,7 +25,7 @@ from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Model
 from nosolink.search.results import Candidate, Link
 
-THRESHOLD = 0.1
+THRESHOLD = 0.25
 MENTION_LIMIT = 1_000  # characters
 CONTEXT_LIMIT = 1_000_000
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import is_short_form
+from nosolink.indexer.names import Source
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.indexer.profile import pack_letters
 from nosolink.search.evidence import Evidence, Query
@@ -93,10 +94,11 @@ class Ranker:
         rows = rows[initials.searchsorted(code) : initials.searchsorted(code, "right")]
         if not len(rows):
             return np.zeros(WIDTH, np.int64)
-        concepts, firsts, counts = np.unique(
-            names.concepts[rows], return_index=True, return_counts=True
-        )
-        renown = (1 + profile.use_counts[concepts]) * profile.name_counts[concepts] * counts
+        rows = rows[names.sources[rows].argsort(kind="stable")]
+        concepts, firsts = np.unique(names.concepts[rows], return_index=True)
+        renown = profile.name_counts[concepts] + 2 * profile.child_counts[concepts]
+        renown *= 1 + profile.use_counts[concepts]
+        renown[names.sources[rows[firsts]] <= Source.PREFERRED] *= 4
         met = set(names.concepts[hits.names[hits.names >= 0]].tolist())
         likeliest = np.argsort(-renown, kind="stable")[:_BY_INITIALS]
         new = rows[firsts[[i for i in likeliest if concepts[i] not in met]]]
