@@ -2,13 +2,13 @@
 
 import hashlib
 import logging
+import lzma
 import shutil
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-import pyarrow.parquet as pq
 import typer
 from safetensors.torch import load_file, save_file
 
@@ -16,7 +16,6 @@ from nosolink import resources
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
 from nosolink.data.documents import Document
-from nosolink.data.parquet import to_table
 from nosolink.encoder import Encoder
 from nosolink.encoder.examples import Examples
 from nosolink.encoder.training import train_encoder
@@ -84,8 +83,7 @@ def main(
         encoder.save(folder / resources.ENCODER.name)
         model.save(folder / resources.RANKER.name)
         lexicon.save(folder / resources.LEXICON.name)
-        table, path = to_table(vocabulary), folder / resources.VOCABULARY.name
-        pq.write_table(table, path, compression="zstd", compression_level=19, use_dictionary=False)
+        (folder / resources.VOCABULARY.name).write_bytes(lzma.compress(vocabulary.to_json()))
 
     even, odd = ([documents[start::2] for documents in training] for start in (0, 1))
     sittings = sit(fold(even, odd), seed=0) + sit(fold(odd, even), seed=1)

@@ -80,7 +80,9 @@ class Sitting:
         right = np.zeros_like(present)
         for row, (i, options) in enumerate(contests.items()):
             right[row, : len(options)] = [option.concepts == self.golds[i] for option in options]
-        return Lists(features, present, right, self.weights[list(contests)])
+        # A whole that was ruled out is only ever right by one corpus's habit.
+        weights = self.weights[list(contests)] * (present[:, 0] | ~right[:, 0])
+        return Lists(features, present, right, weights)
 
 
 def fit_model(sittings: Sequence[Sitting]) -> Model:

@@ -1,12 +1,12 @@
 """The `nosolink` command. Each subcommand parses, calls the library, and prints."""
 
 import logging
+import os
 import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
 
-import pyarrow as pa
 import typer
 
 from nosolink.cli.add import add
@@ -46,7 +46,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     # Exiting by an exception lets half-written files be cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to what an index frees
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own frees late
     try:
         app(prog_name="nosolink")
     except NosolinkError as error:

@@ -1,11 +1,11 @@
 """Concepts, their ids, and the vocabulary that holds them."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from nosolink.errors import NosolinkError
 
@@ -129,10 +129,14 @@ class Vocabulary:
             waiting += children.pop(concept.id, ())
         return list(found.values())
 
-    def checksum(self) -> str:
-        """SHA-256 of the content, whichever file format it came from."""
+    def to_json(self) -> bytes:
+        """A list a concept, in the order of `Concept`'s fields, whichever file it came from."""
         rows = [(c.id, c.names, c.alt_ids, c.parents, c.xrefs) for c in self.concepts]
-        return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+        return json.dumps(rows, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_json(cls, packed: bytes) -> Self:
+        return cls(Concept(id_, *map(tuple, lists)) for id_, *lists in json.loads(packed))
 
 
 def _merge(id_: str, group: list[Concept]) -> Concept:

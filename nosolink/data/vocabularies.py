@@ -1,14 +1,15 @@
 """Choosing the reader for a vocabulary file."""
 
+import lzma
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from nosolink.collector import collector_paused
 from nosolink.data.concept_tables import read_concept_table
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.medic import read_medic_2012
 from nosolink.data.obo import read_obo
-from nosolink.data.parquet import read_parquet
 from nosolink.data.source import Source, StrPath
 from nosolink.data.tables import READERS as TABLE_READERS
 from nosolink.errors import NosolinkError
@@ -23,10 +24,11 @@ READERS: dict[str, Reader] = {
 }
 
 
+@collector_paused()
 def read_vocabulary(path: StrPath) -> Vocabulary:
     """Read a vocabulary file of any known format, or the built-in one by the name "builtin"."""
     if path == "builtin":
-        return Vocabulary(read_parquet(VOCABULARY))
+        return Vocabulary.from_json(lzma.decompress(VOCABULARY.read_bytes()))
     with Source(path) as source:
         vocabulary = Vocabulary((text_reader(source) or read_concept_table)(source))
     if not vocabulary:

@@ -1,14 +1,16 @@
 """Building an index."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
-from nosolink.data.parquet import to_table
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import Encoder, load_encoder
 from nosolink.errors import NosolinkError
+from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index, Origin
 from nosolink.indexer.names import Names, corpus_names, vocabulary_names
 from nosolink.indexer.profile import Profile
@@ -17,6 +19,7 @@ from nosolink.indexer.scan import store_vectors
 from nosolink.resources import ENCODER
 
 
+@collector_paused()
 def build_index(
     concepts: Iterable[Concept],
     documents: Sequence[Document] = (),
@@ -38,17 +41,17 @@ def build_index(
     if not any(row.key for row in rows):
         raise NosolinkError(f"{source}: there are no names to index")
     names = Names.of(rows, encoder.canonical)
+    table = ConceptTable.of(vocabulary)
+    checksum = hashlib.sha256(table.packed).hexdigest()
     return Index(
-        concepts=to_table(vocabulary),
+        concepts=table,
         names=names,
         profile=Profile.of(vocabulary, names),
         store=store_vectors(encoder.encode_keys(names.vector_keys())),
         encoder=encoder,
         scale=scale or score_scale(encoder),
         provenance=Provenance.of(documents),
-        origin=Origin(
-            source, vocabulary.checksum(), tuple(corpora), encoder=encoder_name or _name(encoder)
-        ),
+        origin=Origin(source, checksum, tuple(corpora), encoder=encoder_name or _name(encoder)),
     )
 
 

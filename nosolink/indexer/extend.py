@@ -9,12 +9,13 @@ import faiss
 import numpy as np
 
 from nosolink.arrays import Floats
+from nosolink.collector import collector_paused
 from nosolink.data.additions import Correction
 from nosolink.data.concepts import Concept, Vocabulary, prefixed
 from nosolink.data.files import StrPath
-from nosolink.data.parquet import to_table
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
+from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index
 from nosolink.indexer.names import Name, Source
 from nosolink.indexer.profile import Profile
@@ -44,6 +45,7 @@ def add_to_index(
     return before, after
 
 
+@collector_paused()
 def extend_index(
     index: Index,
     concepts: Iterable[Concept] = (),
@@ -79,7 +81,7 @@ def extend_index(
     keys = names.vector_keys()[index.store.ntotal :]
     return replace(
         index,
-        concepts=index.concepts if same_concepts else to_table(vocabulary),
+        concepts=index.concepts if same_concepts else ConceptTable.of(vocabulary),
         names=names,
         profile=Profile.of(vocabulary, names),
         store=_appended(index.store, index.encoder.encode_keys(keys)) if keys else index.store,

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from nosolink.data.concepts import Vocabulary
-from nosolink.data.parquet import from_table
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import Encoder
+from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.names import Names, Source
 from nosolink.indexer.profile import Profile
 
@@ -40,7 +39,7 @@ class Index:
     `stamp` is a checksum of the files that it was read from, if it was read.
     """
 
-    concepts: pa.Table
+    concepts: ConceptTable
     names: Names
     profile: Profile
     store: Any
@@ -54,7 +53,7 @@ class Index:
         """A concept's names or mentions that normalize alike count as one."""
         rows = np.bincount(self.names.sources, minlength=len(Source)).tolist()
         return {
-            "concepts": len(self.concepts),
+            "concepts": len(self.ids),
             "names": rows[Source.PREFERRED] + rows[Source.SYNONYM],
             "corpus_mentions": rows[Source.MENTION],
             "corrections": len(self.names.corrections()),
@@ -75,11 +74,11 @@ class Index:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The concepts as objects, which linking itself can do without."""
-        return Vocabulary(from_table(self.concepts))
+        return Vocabulary.from_json(self.concepts.packed)
 
     @cached_property
     def ids(self) -> list[str]:
-        return list(self.concepts["id"].to_pylist())
+        return [id_ for id_, _, _ in self.concepts.details]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -89,15 +88,3 @@ class Index:
     def findable(self) -> int:
         """How many concepts have a name with a letter or digit in it."""
         return len(np.unique(self.names.concepts))
-
-    @cached_property
-    def details(self) -> list[tuple[str, str, tuple[str, ...]]]:
-        """Each concept's id, preferred name and other ids: all that a result shows of it."""
-        names = self.concepts["names"].combine_chunks()
-        starts = names.offsets.to_pylist()[:-1]
-        texts = names.values.to_pylist()
-        others = zip(*(self.concepts[key].to_pylist() for key in ("alt_ids", "xrefs")), strict=True)
-        return [
-            (id_, texts[start], tuple(dict.fromkeys(alt_ids + xrefs)))
-            for id_, start, (alt_ids, xrefs) in zip(self.ids, starts, others, strict=True)
-        ]

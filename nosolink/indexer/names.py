@@ -31,8 +31,8 @@ class Source(IntEnum):
 class Name(NamedTuple):
     """One meaning of a key. `concept` is a position in the vocabulary.
 
-    `uses` counts the articles of a corpus that mean it so. The `joint` rows of a key are one answer of several concepts,
-    and the text of each is its part of the mention.
+    `uses` counts the articles of a corpus that mean it so. The `joint` rows of a key are one
+    answer of several concepts, and the text of each is its part of the mention.
     """
 
     key: str

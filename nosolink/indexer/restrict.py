@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from nosolink.collector import collector_paused
 from nosolink.data.concepts import Vocabulary
-from nosolink.data.parquet import to_table
 from nosolink.errors import NosolinkError
+from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index
 from nosolink.indexer.names import Names
 from nosolink.indexer.profile import Profile
 from nosolink.indexer.scan import as_array, store_vectors
 
 
+@collector_paused()
 def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str]) -> Index:
     """Keep the concepts in any of the branches whose primary id has any of the prefixes.
 
@@ -39,7 +41,7 @@ def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str
     vectors = dict(zip(kept.keys, kept.vectors.tolist(), strict=True))
     return replace(
         index,
-        concepts=to_table(vocabulary),
+        concepts=ConceptTable.of(vocabulary),
         names=names,
         profile=Profile.of(vocabulary, names),
         store=store_vectors(as_array(index.store)[[vectors[key] for key in names.vector_keys()]]),

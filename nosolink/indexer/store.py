@@ -18,15 +18,14 @@ from pathlib import Path
 from typing import Any
 
 import faiss
-import pyarrow as pa
-import pyarrow.parquet as pq
 from safetensors.numpy import load_file, save
 
+from nosolink.collector import collector_paused
 from nosolink.data.files import StrPath, staged
-from nosolink.data.parquet import read_table
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import load_encoder
 from nosolink.errors import NosolinkError
+from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index, Origin
 from nosolink.indexer.names import Names
 from nosolink.indexer.profile import Profile
@@ -159,13 +158,14 @@ def _sha256(folder: Path) -> str:
 def _write_data(index: Index, data: Path) -> None:
     data.mkdir()
     names, profile = dict(vars(index.names)), dict(vars(index.profile))
-    tables = {
-        "concepts": index.concepts,
-        "names": pa.table({"key": names.pop("keys"), "text": names.pop("texts")}),
-        "words": pa.table({"word": pa.array(profile.pop("words"), pa.string())}),
+    strings = {
+        "details": index.concepts.details,
+        "keys": names.pop("keys"),
+        "texts": names.pop("texts"),
+        "words": profile.pop("words"),
     }
-    for name, table in tables.items():
-        pq.write_table(table, data / f"{name}.parquet", use_dictionary=False)
+    (data / "concepts.json").write_bytes(index.concepts.packed)
+    (data / "strings.json").write_text(json.dumps(strings, separators=(",", ":")))
     (data / "arrays.safetensors").write_bytes(save(names | profile))
     (data / "provenance.json").write_text(json.dumps(index.provenance.to_json()))
     # FAISS's own writer reports a full disk as a bare RuntimeError.
@@ -211,13 +211,11 @@ def read_manifest(folder: StrPath) -> dict[str, Any]:
     return manifest
 
 
+@collector_paused()
 def _read_data(data: Path, manifest: dict[str, Any]) -> Index:
-    names = read_table(data / "names.parquet")
-    columns: dict[str, Any] = load_file(data / "arrays.safetensors") | {
-        "keys": names["key"].to_pylist(),
-        "texts": names["text"].to_pylist(),
-        "words": read_table(data / "words.parquet")["word"].to_pylist(),
-    }
+    columns = json.loads((data / "strings.json").read_bytes())
+    columns |= load_file(data / "arrays.safetensors")
+    details = [(id_, name, tuple(others)) for id_, name, others in columns["details"]]
     encoder = load_encoder(data / "encoder")
     origin: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value
@@ -225,7 +223,7 @@ def _read_data(data: Path, manifest: dict[str, Any]) -> Index:
     }
     own, reference = manifest["scale"]
     return Index(
-        concepts=read_table(data / "concepts.parquet"),
+        concepts=ConceptTable(details, (data / "concepts.json").read_bytes()),
         names=Names(*(columns[field.name] for field in fields(Names))),
         profile=Profile(*(columns[field.name] for field in fields(Profile))),
         store=faiss.read_index(str(data / "vectors.faiss"), faiss.IO_FLAG_MMAP_IFC),

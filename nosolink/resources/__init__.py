@@ -3,7 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-VOCABULARY = FOLDER / "vocabulary.parquet"
+VOCABULARY = FOLDER / "vocabulary.json.xz"
 ENCODER = FOLDER / "encoder"
 RANKER = FOLDER / "ranker.safetensors"
 LEXICON = FOLDER / "lexicon.safetensors"

@@ -106,6 +106,7 @@ class Decider:
         scores, reference = self._index.scale
         own[present, 1:3] = np.interp(own[present, 1:3], scores, reference)
         present[:, 0] = [not self._overreaches(options) for options in contests]
+        own[~present] = 0
         # Each option is judged beside the whole, and beside the strongest reading.
         rivals = np.concatenate([own[:, :1, :2], own[:, 1:, :2].max(axis=1, keepdims=True)], axis=2)
         return np.concatenate([own, rivals.repeat(present.shape[1], axis=1)], axis=2), present

@@ -29,7 +29,7 @@ class Engine:
     def __init__(self, nearest: Nearest, model: Model, lexicon: Lexicon | None) -> None:
         self._nearest, self._model, self._lexicon = nearest, model, lexicon
         self._index = index = nearest.index
-        self._names, self._details = index.names, index.details
+        self._names, self._details = index.names, index.concepts.details
         self._known = KnownNames(index, model.settled)
 
     @cached_property

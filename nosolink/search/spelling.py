@@ -22,11 +22,16 @@ class Speller:
         self._known = other_words | set(profile.words)
 
     @cached_property
+    def _ranks(self) -> dict[str, int]:
+        """The index's words, the commonest first."""
+        order = self._profile.word_weights.argsort(kind="stable").tolist()
+        return {self._profile.words[position]: rank for rank, position in enumerate(order)}
+
+    @cached_property
     def _by_shape(self) -> dict[tuple[str, int], list[str]]:
-        """The index's words by first letter and length, the commonest first."""
+        """Those words by first letter, and by each length that a slip can give them."""
         shapes = defaultdict(list)
-        for position in self._profile.word_weights.argsort(kind="stable").tolist():
-            word = self._profile.words[position]
+        for word in self._ranks:
             for length in range(len(word) - 1, len(word) + 2):
                 shapes[word[0], length].append(word)
         return dict(shapes)
@@ -48,8 +53,14 @@ class Speller:
         from rapidfuzz.process import extractOne
 
         # A slip in its ending can keep a plural from being made singular.
-        for form in dict.fromkeys([word, word.removesuffix("s")]):
-            choices = self._by_shape.get((form[0], len(form)), ())
-            if best := extractOne(form, choices, scorer=OSA.distance, score_cutoff=1):
-                return best[0]
-        return word
+        forms = {word, word.removesuffix("s")}
+        found = (
+            extractOne(
+                form,
+                self._by_shape.get((form[0], len(form)), ()),
+                scorer=OSA.distance,
+                score_cutoff=1,
+            )
+            for form in forms
+        )
+        return min((best[0] for best in found if best), key=self._ranks.__getitem__, default=word)

@@ -15,8 +15,6 @@ from importlib import import_module
 from itertools import count
 from pathlib import Path
 
-import pyarrow as pa
-
 from nosolink.cli import main
 from nosolink.encoder import load_encoder
 from nosolink.indexer.scale import score_scale
@@ -38,7 +36,6 @@ if __name__ == "__main__":
     start, runs, *sys.argv[1:] = sys.argv[1:]
     score_scale(load_encoder(Path(start) / "encoder"))  # its slow part is cached
     import_module("filelock")
-    pa.array([""])  # imports pandas, where that is installed
     gc.freeze()
     for step in count():
         folder = shutil.copytree(start, Path(runs) / str(step))

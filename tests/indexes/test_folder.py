@@ -56,7 +56,7 @@ def test_info_says_what_it_holds_and_came_from(command, write, tmp_path):
         "names": 2,
         "corpus_mentions": 1,
         "vocabulary": "codes.csv",
-        "vocabulary_checksum": read_vocabulary(codes).checksum(),
+        "vocabulary_checksum": hashlib.sha256(read_vocabulary(codes).to_json()).hexdigest(),
         "corpora": ["corpus.txt"],
         "encoder": "builtin",
         "encoder_checksum": hashlib.sha256(listing.encode()).hexdigest(),

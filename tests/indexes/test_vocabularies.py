@@ -4,7 +4,9 @@ import csv
 import gzip
 import io
 import os
+from dataclasses import asdict
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -14,7 +16,6 @@ from openpyxl import Workbook
 from nosolink import Concept, NosolinkError
 from nosolink.data.additions import read_additions
 from nosolink.data.concepts import Vocabulary
-from nosolink.data.parquet import to_table
 from nosolink.data.vocabularies import read_vocabulary
 
 OBO = r"""format-version: 1.2
@@ -144,7 +145,7 @@ def test_a_workbook_and_parquet_with_lists(tmp_path):
     for row in [["id", "name"], ["000123", "Gout"], ["000123", "Podagra"], [277900, "Acne"]]:
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
-    pq.write_table(to_table(CONCEPTS), tmp_path / "a.parquet")
+    pq.write_table(pa.Table.from_pylist(list(map(asdict, CONCEPTS))), tmp_path / "a.parquet")
     assert read_vocabulary(tmp_path / "a.xlsx").concepts == CONCEPTS[:2]
     assert read_vocabulary(tmp_path / "a.parquet").concepts == CONCEPTS
 
@@ -208,7 +209,7 @@ def test_the_published_files(data, write):
     medic = read_vocabulary(ctd)
     assert len(medic) == 11_865
     rows = [line.split("\t") for line in gzip.decompress(ctd.read_bytes()).decode().split("\n")]
-    assert read_vocabulary(write("ctd.csv", delimited(rows))).checksum() == medic.checksum()
+    assert read_vocabulary(write("ctd.csv", delimited(rows))).to_json() == medic.to_json()
     assert len(read_vocabulary(data / "medic" / "medic_06Jul2012.txt")) == 11_915
 
     doid = data / "extra" / "doid.obo.gz"
