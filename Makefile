@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint gpu resources
+.PHONY: demo test lint gpu resources figures
 
 demo: $(VENV)/.base
 	$(BIN)/nosolink link "Wilson's disease" "breast and prostate cancers" pnuemonia ibuprofen
@@ -26,6 +26,13 @@ gpu: $(VENV)/.base
 
 resources: $(VENV)/.dev
 	$(BIN)/python -m recipe $(CORPORA)
+
+# pyab3p is only compared with, and has wheels up to Python 3.12.
+figures: $(VENV)/.dev
+	$(BIN)/pip install --quiet pyab3p==0.1.1
+	$(BIN)/python -m benchmarks.development $(DATA)
+	$(BIN)/python -m benchmarks.accuracy $(DATA) --sources build
+	$(BIN)/python -m benchmarks.systems $(DATA)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,7 @@
 """Short forms that a text defines, as in "atopic dermatitis (AD)" or "AD [atopic dermatitis]"."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from nosolink.data.text import FUNCTION_WORDS, is_short_form, normalize
@@ -27,16 +28,11 @@ class Abbreviations:
 
     @cached_property
     def long_forms(self) -> dict[str, str]:
-        """Long forms by short form. The first definition holds."""
-        found: dict[str, str] = {}
-        for bracket in _BRACKETS.finditer(self.text):
-            before = self.text[max(0, bracket.start() - _WINDOW) : bracket.start()]
-            if pair := _definition(before, bracket[1]):
-                found.setdefault(_key(pair[0]), pair[1])
-        for short, long in list(found.items()):
-            if short.endswith("s") and short[:-1].isupper():
-                found.setdefault(short[:-1], long)
-        return found
+        brackets = _BRACKETS.finditer(self.text)
+        pairs = (
+            _definition(self.text[max(0, b.start() - _WINDOW) : b.start()], b[1]) for b in brackets
+        )
+        return by_short_form(filter(None, pairs))
 
     def expand(self, mention: str, depth: int = _NESTING) -> str:
         """Write out the short forms in a mention, and those inside their definitions."""
@@ -64,6 +60,17 @@ class Abbreviations:
         return self._look_up(compound[0]) or _TOKEN.sub(
             lambda token: self._look_up(token[0]) or token[0], compound[0]
         )
+
+
+def by_short_form(definitions: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Long forms by short form, and by its singular. The first definition holds."""
+    found: dict[str, str] = {}
+    for short, long in definitions:
+        found.setdefault(_key(short), long)
+    for short, long in list(found.items()):
+        if short.endswith("s") and short[:-1].isupper():
+            found.setdefault(short[:-1], long)
+    return found
 
 
 def _key(short: str) -> str:
