@@ -54,6 +54,8 @@ class Linker:
     ) -> None:
         self.index = index
         nearest = Nearest(index, device, exact=exact, float16=float16)
+        if device == "cpu":
+            index.encoder.to(device)  # a transformer otherwise takes a GPU if torch sees one
         self._engine = Engine(nearest, model or Model.shipped(), lexicon)
         self._like = partial(
             type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
