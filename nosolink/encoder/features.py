@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+_IN_CACHE = 512  # vectors gathered at a time
 _WHOLE_WORD = 1 << 32  # above every n-gram's number
 
 
@@ -22,9 +23,25 @@ class Lists(NamedTuple):
     values: Ints
     starts: Ints
 
+    def sums(self, table: Floats | Ints, weights: Floats) -> Floats:
+        """For each list, the weighted sum of the table's rows that it names.
+
+        Lists of one length are summed together, each in its own order whatever the others are.
+        """
+        sizes = np.diff(self.starts)
+        sums = np.empty((len(sizes), table.shape[1]), np.float32)
+        for size in set(sizes.tolist()):
+            alike, step = np.flatnonzero(sizes == size), 1 + _IN_CACHE // (1 + size)
+            for start in range(0, len(alike), step):
+                lists = alike[start : start + step]
+                rows = self.values[self.starts[lists, None] + np.arange(size)]
+                vectors = table.take(rows, axis=0).astype(np.float32, copy=False)
+                sums[lists] = np.einsum("nk,nkd->nd", weights[rows], vectors)
+        return sums
+
     def matrix(self, width: int, weights: Floats | None = None) -> "csr_array":
         """One row a list, with a weight in the column of each of its values."""
-        from scipy.sparse import csr_array  # slow to import, and known names do not need it
+        from scipy.sparse import csr_array  # for training only
 
         weights = np.ones(len(self.values), np.float32) if weights is None else weights
         columns = self.values.astype(np.int32, copy=False)

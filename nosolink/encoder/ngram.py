@@ -14,7 +14,7 @@ from nosolink.encoder.features import Lists, hashed, split_words, word_features
 
 _HASH_BITS = 14
 HASHED = 2**_HASH_BITS
-_CHUNK = 8192  # keys at a time, which bounds the memory of their features' vectors
+_CHUNK = 16_384  # keys at a time, which bounds the memory of their words' vectors
 
 
 def hashed_codes(dimensions: int) -> Ints:
@@ -52,7 +52,8 @@ class NgramEncoder(Encoder):
         vectors = np.empty((len(keys), self.codes.shape[1]), np.float32)
         for start in range(0, len(keys), _CHUNK):
             words, positions = split_words(keys[start : start + _CHUNK])
-            sums = positions.matrix(len(words)) @ self._encode_words(words)
+            by_word = self.rows(words).sums(self.codes, self.scales)
+            sums = positions.sums(by_word, np.ones(len(words), np.float32))
             vectors[start : start + _CHUNK] = unit(sums)
         return vectors
 
@@ -64,12 +65,6 @@ class NgramEncoder(Encoder):
         return Lists(
             np.where(learned, rows, len(self.features) + hashed(wanted, _HASH_BITS)), starts
         )
-
-    def _encode_words(self, words: Sequence[str]) -> Floats:
-        rows, starts = self.rows(words)
-        used, columns = np.unique(rows, return_inverse=True)
-        weights = Lists(columns, starts).matrix(len(used), self.scales[rows])
-        return np.asarray(weights @ self.codes[used].astype(np.float32))
 
     def write(self, folder: Path) -> None:
         codes = self.codes[: len(self.features)]

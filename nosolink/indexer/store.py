@@ -168,8 +168,9 @@ def _write_data(index: Index, data: Path) -> None:
     (data / "strings.json").write_text(json.dumps(strings, separators=(",", ":")))
     (data / "arrays.safetensors").write_bytes(save(names | profile))
     (data / "provenance.json").write_text(json.dumps(index.provenance.to_json()))
-    # FAISS's own writer reports a full disk as a bare RuntimeError.
-    (data / "vectors.faiss").write_bytes(faiss.serialize_index(index.store).data)
+    # Given a path, FAISS would pass over a disk that fills as the file is closed.
+    with (data / "vectors.faiss").open("wb") as file:
+        faiss.write_index(index.store, faiss.PyCallbackIOWriter(file.write))
 
 
 def load_index(folder: StrPath) -> Index:

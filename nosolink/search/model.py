@@ -24,11 +24,15 @@ class Network(NamedTuple):
     offset: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        hidden = features.reshape(-1, features.shape[-1]).astype(np.float64) @ self.weights
+        """From lists by options by features to lists by options.
+
+        Each list is a product of its own: too small to wake BLAS's threads, which would compete
+        with FAISS's, and rounded the same way in any batch.
+        """
+        hidden = features.astype(np.float64, order="C") @ self.weights
         hidden += self.biases
         logits = np.maximum(hidden, 0, out=hidden) @ self.outputs + self.offset
-        # The last bits of a matrix product vary with the batch, and must not break a tie.
-        return np.asarray(logits.astype(np.float32).reshape(features.shape[:-1]))
+        return np.asarray(logits, np.float32)  # so that the last bits never break a tie
 
 
 def probabilities(logits: Floats) -> Floats:
