@@ -9,17 +9,29 @@ from sklearn.linear_model import SGDClassifier
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
-from nosolink.data.text import normalize
+from nosolink.data.text import is_short_form, normalize
 from nosolink.search.lexicon import BITS, STEP, Lexicon, design
 from recipe.sources import Sources
 from recipe.vocabulary import is_disease
 
 _SUBSTANCES = 60_000  # of MeSH's supplementary records, which would drown the other kinds
+_SIDES = ["left", "right", "upper", "lower", "anterior", "posterior", "normal", "human"]
+_ABOUT = [
+    "gene",
+    "protein",
+    "cells",
+    "cell line",
+    "vaccine",
+    "screening",
+    "score",
+    "therapy",
+    "clinic",
+]
 _SPELLED = ("drugs", "species", "anatomy", "general", "words")  # the kinds that hold real words
 
 
 def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[str, list[str]]:
-    """Names of things that are no disease, by kind. None is also a disease's name."""
+    """Names of things that are no disease, by kind. Only a word may be a disease's short form."""
     rng = np.random.default_rng(seed)
     other = [record for record in sources.descriptors if not is_disease(record)]
     substances = [r.names[0] for r in sources.supplements if not diseases.get(f"MESH:{r.id}")]
@@ -48,12 +60,18 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
         "words": sorted(set(re.findall(r"\b[a-z]{2,}\b", sources.hpo_prose))),
         "numbers": [str(n) for digits in range(1, 8) for n in rng.integers(10**digits, size=100)],
     }
-    taken = {normalize(name) for concept in diseases for name in concept.names}
+    places = [name for name in kinds["anatomy"] if name.count(" ") < 2]
+    kinds["sides"] = [f"{rng.choice(_SIDES)} {name}" for name in places]
+    headings = [concept.name for concept in diseases if concept.id.startswith("MESH:D")]
+    kinds["about diseases"] = [f"{name} {rng.choice(_ABOUT)}" for name in headings]
+    names = [name for concept in diseases for name in concept.names]
+    taken = {"", *map(normalize, names)}
+    spelled_out = {normalize(name) for name in names if not is_short_form(name)}
     return {
         kind: [
             name
             for name in dict.fromkeys(names)
-            if normalize(name) not in taken and normalize(name)
+            if normalize(name) not in (spelled_out if kind == "words" else taken)
         ]
         for kind, names in kinds.items()
     }
@@ -66,6 +84,7 @@ def fit_lexicon(
     positive = {normalize(name) for concept in diseases for name in concept.names}
     words = {word for key in positive for word in key.split()}
     known = words.union(*(normalize(name).split() for kind in _SPELLED for name in others[kind]))
+    doubles = positive.intersection(map(normalize, others["words"]))  # "all", "cold"
     # A lone word that disease names use, such as "hypertensive", is evidence of nothing.
     others = others | {
         "words": [word for word in others["words"] if normalize(word) not in words],
@@ -83,4 +102,5 @@ def fit_lexicon(
     ).fit(inputs, labels)  # fmt: skip
     weights = np.rint(regression.coef_[0] / STEP).clip(-127, 127).astype(np.int8)
     spelled = frozenset(word for word in known if len(word) > 4 and word.isalpha())
-    return Lexicon(spelled, np.unique(wholes[~labels]), weights)
+    listed = np.union1d(wholes[~labels], design(sorted(doubles))[0])
+    return Lexicon(spelled, listed, weights)

@@ -129,6 +129,9 @@ def _non_diseases(
 ) -> Iterator[Case]:
     for names in others.values():
         yield from (Case(names[i], (), 0.2) for i in rng.integers(len(names), size=size // 2))
+    # Those that a disease is named after are the hardest to refuse: "kidney", "horse".
+    plain = [n for kind in ("anatomy", "species", "general") for n in others[kind] if n.isalpha()]
+    yield from (Case(plain[i], (), 0.3) for i in rng.integers(len(plain), size=2 * size))
     for length in rng.integers(1, 12, size=size // 4):
         yield Case("".join(rng.choice([*"abcdefghijklmnopqrstuvwxyz  /"], length)), (), 0.2)
 
@@ -170,10 +173,10 @@ def _plain_names(vocabulary: Vocabulary, natural: list[Case]) -> list[tuple[str,
 
 
 def _initialisms(vocabulary: Vocabulary, natural: list[Case]) -> Iterator[Case]:
-    """The initials of long names that articles use, as a writer might coin them."""
+    """The initials of the names that articles use, as a writer might coin them."""
     for key, id_ in _plain_names(vocabulary, natural):
-        if key.count(" ") >= 2:
-            yield Case("".join(word[0] for word in key.split()).upper(), (id_,), 0.3)
+        if " " in key:
+            yield Case("".join(word[0] for word in key.split()).upper(), (id_,), 0.5)
 
 
 def _coordinations(
@@ -192,6 +195,7 @@ def _coordinations(
         if rest:
             families[f"{first} {{}}"].append((" ".join(rest), id_))
             families[f"{{}} {rest[-1]}"].append((" ".join([first, *rest[:-1]]), id_))
+    families["{}"] += sorted({(c.text, c.ids[0]) for c in natural if is_short_form(c.text)})
     frames = [f for f, members in families.items() for _ in members[1:] if f != "{}"]
     frames += ["{}"] * (len(frames) // 2)
     for frame in rng.choice(frames, size):

@@ -72,6 +72,7 @@ class _Compiler:
             for name in draft.names:
                 self.owners[_bag(name)].add(id_)
         self.mesh_names = set(self.owners)
+        self.headings = {_bag(record.names[0]) for record in sources.descriptors}
         self.homes: dict[str, str] = {}  # where each ontology term and OMIM id went
 
     def _add_mesh(self, record: MeshRecord, parents: Iterable[str]) -> None:
@@ -131,7 +132,10 @@ class _Compiler:
         # The Disease Ontology often cites a broader MeSH heading, so only Mondo's are followed.
         if mesh and term.id.startswith("MONDO:"):
             return mesh[0]
-        return self.homes.get(twin[0], twin[0]) if twin else None
+        # OMIM also has entries for traits, such as anxiety, that MeSH files as no disease.
+        if not twin or _bag(term.name) in self.headings:
+            return None
+        return self.homes.get(twin[0], twin[0])
 
 
 def _bag(name: str) -> str:

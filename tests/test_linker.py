@@ -101,6 +101,14 @@ def test_a_short_form_of_many_meanings_is_less_sure(builtin):
     assert builtin.link("CD").confidence < 0.5 < builtin.link("COPD").confidence
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("tuberculosus", "tuberculosis"), ("osteoperosis", "osteoporosis"), ("migriane", "migraine")],
+)
+def test_a_slip_is_mended_to_the_likelier_word(builtin, typed, meant):
+    assert builtin.link(typed).ids == builtin.link(meant).ids != []
+
+
 def test_each_part_names_its_words(tiny):
     link = tiny.link("breast and ovarian cancer")
     assert [(part.text, part.candidate.id) for part in link.parts] == [

@@ -21,6 +21,7 @@ from nosolink.data.text import is_short_form, normalize
         ("type Ⅲ", "type 3"),
         ("type IIb", "type 2B"),
         ("factor X deficiency", "factor 10 deficiency"),
+        ("Type Two", "type 2"),
         ("SCA-1", "SCA1"),
         ("Sj&#246;gren&apos;s", "Sjogren"),
         ("leukaemia", "leukemia"),

@@ -32,8 +32,10 @@ _ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 30) if n no
 _NUMERALS = _ROMAN | {
     roman + subtype: f"{arabic} {subtype}" for roman, arabic in _ROMAN.items() for subtype in "abcd"
 }
-# A lone X is a chromosome unless something is being counted.
-_TEN = re.compile(r"\b(type|factor|stage|grade|class|group) x\b(?! link)")
+# These are numbers only where something is being counted: a lone X is a chromosome.
+_COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4", "x": "10"}
+_COUNTED = re.compile(rf"\b(type|factor|stage|grade|class|group) ({'|'.join(_COUNTS)})\b(?! link)")
+_MAY_COUNT = frozenset(_COUNTS)
 _BRITISH = re.compile(r"[ao]{1,2}(?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
 
 
@@ -51,8 +53,11 @@ def normalize(text: str) -> str:
     text = text.lower()
     if "'" in text or "`" in text:
         text = _POSSESSIVE.sub("", text)
-    text = " ".join(map(normalize_word, _WORD.findall(text)))
-    return _TEN.sub(r"\1 10", text) if " x" in text else text
+    words = _WORD.findall(text)
+    text = " ".join(map(normalize_word, words))
+    if _MAY_COUNT.isdisjoint(words):
+        return text
+    return _COUNTED.sub(lambda found: f"{found[1]} {_COUNTS[found[2]]}", text)
 
 
 @lru_cache(maxsize=2**15)

@@ -11,7 +11,7 @@ from nosolink.encoder.examples import Examples
 from nosolink.encoder.tower import Tower
 
 ANCHORS_PER_CONCEPT = 4
-MENTION_REPEATS = 6
+MENTION_REPEATS = 16
 NEIGHBOURS = 32
 SHARPNESS = 14
 MODIFIED = 0.25  # the share of anchors that get a modifier

@@ -13,7 +13,7 @@ from nosolink.formats.mentions import Mentions
 from nosolink.formats.writers import open_writer
 from nosolink.formats.writers.base import Batch, Writer
 from nosolink.search import Link, Linker
-from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
 
 log = logging.getLogger(__name__)
 

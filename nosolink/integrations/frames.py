@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from nosolink.arrays import Ints
 from nosolink.errors import NosolinkError
 from nosolink.formats.columns import COLUMNS, result_cells
-from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT, Linker
+from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.search.linker import Linker
 
 _SCHEMA = pa.schema({c: pa.float64() if c == "confidence" else pa.large_string() for c in COLUMNS})
 _BATCH = 20_000  # distinct mentions whose links are in memory at a time

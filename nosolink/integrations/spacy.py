@@ -13,7 +13,7 @@ from nosolink.data.documents import Annotation, Document
 from nosolink.indexer import save_index
 from nosolink.indexer.scan import Device
 from nosolink.search import Candidate, Link, Linker, Part
-from nosolink.search.linker import MENTION_LIMIT
+from nosolink.search.limits import MENTION_LIMIT
 
 _UNTYPED = "ENTITY"  # the one label of scispaCy's general models
 

@@ -29,6 +29,8 @@ class Article:
         return self._resolved[mention]
 
     def _resolve(self, mention: str) -> str:
+        if mention[1:].islower() and normalize(mention) in self._known:
+            return mention  # a plain name, for which the article need not be read
         expanded = self._abbreviations.expand(mention)
         if is_short_form(mention):
             return self._guess(mention.strip()) if expanded == mention else expanded

@@ -64,7 +64,7 @@ class Decider:
             i: found for i, q in enumerate(queries) if (found := readings(q.text, q.key, known))
         }
         parts = dict.fromkeys(
-            Query(part, part, queries[i].nearby)
+            _part(queries[i], part)
             for i, found in read.items()
             for reading in found
             for part in reading.parts
@@ -75,9 +75,9 @@ class Decider:
         ranked = dict(zip(parts, winners[len(queries) :], strict=True))
         wholes = list(map(self.jointly, winners[: len(queries)]))
 
-        def choose(part: str, nearby: frozenset[int]) -> Choice:
+        def choose(part: str, query: Query) -> Choice:
             if (row := known.single(part)) is None:
-                return ranked[Query(part, part, nearby)]
+                return ranked[_part(query, part)]
             return Choice(part, row, 1.0, known.confidence(row))
 
         def option(choices: list[Choice], reading: Reading | None = None) -> Option:
@@ -86,7 +86,7 @@ class Decider:
 
         contests = {
             i: [option(wholes[i])]
-            + [option([choose(part, queries[i].nearby) for part in r.parts], r) for r in found]
+            + [option([choose(part, queries[i]) for part in r.parts], r) for r in found]
             for i, found in read.items()
         }
         return wholes, contests, ranking
@@ -150,6 +150,12 @@ class Decider:
                 *shared,
             ])  # fmt: skip
         return rows
+
+
+def _part(whole: Query, key: str) -> Query:
+    """A part is made of keys, so a short form needs its capitals back: "DVT/PE"."""
+    capitals = key.replace(" ", "").upper()
+    return Query(capitals if capitals in whole.text else key, key, whole.nearby)
 
 
 def _winners(queries: Sequence[Query], ranking: Ranking) -> list[Choice]:

@@ -69,6 +69,7 @@ class Evidence:
         """
         names = self._index.names
         concepts = np.where(hits.names >= 0, names.concepts[hits.names], -2)
+        priors = self._priors[:, names.concepts[hits.names]]
         own, reference = self._index.scale
         scores, preferred = np.interp([hits.scores, preferred], own, reference)
         mended = [key != query.key for key, query in zip(keys, queries, strict=True)]
@@ -88,9 +89,11 @@ class Evidence:
             short[:, None],
             np.array(mended)[:, None],
             (initials > 0) / np.maximum(initials, 1) ** 0.5,
+            np.log1p(initials.max(axis=1, keepdims=True)),
+            (initials > 0) * priors[1:3].sum(axis=0),
             self._has_corpus,
             self._has_hierarchy,
-            *self._priors[:, names.concepts[hits.names]],
+            *priors,
             *self._overlap(keys, hits),
             *self._relatives(queries, concepts, np.exp(10 * (scores - scores[:, :1]))),
         ]

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
+from nosolink.collector import collector_paused
 from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
@@ -20,16 +21,14 @@ from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
 from nosolink.search.article import Article
+from nosolink.search.doubt import doubted
 from nosolink.search.engine import Engine, Mention
 from nosolink.search.lexicon import Lexicon
+from nosolink.search.limits import check_top_k, checked, listed
 from nosolink.search.model import Model
 from nosolink.search.results import Candidate, Link
 
 THRESHOLD = 0.25
-MENTION_LIMIT = 1_000  # characters
-CONTEXT_LIMIT = 1_000_000
-
-T = TypeVar("T")
 
 
 class Linker:
@@ -146,6 +145,7 @@ class Linker:
         """
         return self._link([(text, self._article(context))], [context], top_k, threshold, single)[0]
 
+    @collector_paused()
     def link_many(
         self,
         texts: Iterable[str],
@@ -156,14 +156,15 @@ class Linker:
         single: bool = False,
     ) -> list[Link]:
         """One link a text, in order, each as `link` would give it."""
-        texts = _listed(texts, "texts")
-        around = [None] * len(texts) if contexts is None else _listed(contexts, "contexts")
+        texts = listed(texts, "texts")
+        around = [None] * len(texts) if contexts is None else listed(contexts, "contexts")
         if len(around) != len(texts):
             raise NosolinkError(f"{len(texts)} texts came with {len(around)} contexts")
         articles = {context: self._article(context) for context in dict.fromkeys(around)}
         mentions = list(zip(texts, map(articles.get, around), strict=True))
         return self._link(mentions, around, top_k, threshold, single)
 
+    @collector_paused()
     def link_documents(
         self,
         documents: Iterable[Document],
@@ -182,15 +183,16 @@ class Linker:
         links = iter(self._link(mentions, contexts, top_k, threshold, single))
         return [list(islice(links, len(texts))) for _, texts in groups]
 
+    @collector_paused()
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
-        _check_top_k(top_k)
-        return self._engine.search(list(map(_checked, _listed(texts, "texts"))), top_k)
+        check_top_k(top_k)
+        return self._engine.search(list(map(checked, listed(texts, "texts"))), top_k)
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:
             return None
-        return self._engine.article(_checked(text or "", "context"), mentions)
+        return self._engine.article(checked(text or "", "context"), mentions)
 
     def _link(
         self,
@@ -200,17 +202,18 @@ class Linker:
         threshold: float | None,
         single: bool,
     ) -> list[Link]:
-        _check_top_k(top_k)
+        check_top_k(top_k)
         threshold = THRESHOLD if threshold is None else threshold
         if not 0 <= threshold <= 1:
             raise NosolinkError(f"threshold is a probability from 0 to 1, not {threshold}")
         for text, _ in mentions:
-            _checked(text)
+            checked(text)
         if self._corrected:
             mentions = list(self._heeding_corrections(mentions, contexts))
         if self._whole is None:
             return self._engine.link(mentions, top_k, threshold, single)
-        return self._doubted(self._engine.link(mentions, top_k, 0, single), self._whole, threshold)
+        links = self._engine.link(mentions, top_k, 0, single)
+        return doubted(links, self.index, self._whole, self._whole._corrected, threshold)
 
     def _heeding_corrections(
         self, mentions: list[Mention], contexts: Iterable[str | None]
@@ -222,32 +225,6 @@ class Linker:
                 defined = is_short_form(text) and short_forms(context or "").expand(text) != text
                 article = article if defined else None
             yield text, article
-
-    def _doubted(self, links: list[Link], whole: "Linker", threshold: float) -> list[Link]:
-        """Discount each guess by the chance that its words mean a concept outside this part.
-
-        Among cancers alone, "pneumonia" would pass for lung cancer.
-        """
-        parts = {(part.text, part.candidate.score) for link in links for part in link.parts}
-        guesses = {
-            text[:MENTION_LIMIT]
-            for text, score in parts
-            if score < 1 or (whole._corrected and normalize(text) in whole._corrected)
-        }
-        inside = self.index.positions
-        doubts = {
-            rival.text: rival.confidence
-            for rival in whole.link_many(guesses, threshold=0, single=True)
-            if any(id_ not in inside for id_ in rival.ids)
-        }
-
-        def doubted(link: Link) -> Link:
-            doubt = max((doubts.get(part.text, 0) for part in link.parts), default=0)
-            confidence = round(link.confidence * (1 - doubt), 4) if doubt else link.confidence
-            kept = link.parts if confidence >= threshold else ()
-            return Link(link.text, confidence, kept, link.candidates)
-
-        return list(map(doubted, links))
 
 
 def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) -> Linker:
@@ -274,23 +251,3 @@ def _restricted(remake: Callable[[], Linker], branches: list[str], prefixes: lis
 
 def _several(values: str | Iterable[str] | None) -> list[str]:
     return [values] if isinstance(values, str) else list(values or ())
-
-
-def _listed(values: Iterable[T], name: str) -> list[T]:
-    if isinstance(values, str):
-        raise NosolinkError(f"{name} must be a list of strings, not one string")
-    return list(values)
-
-
-def _checked(text: str, kind: str = "mention") -> str:
-    if not isinstance(text, str):
-        raise NosolinkError(f"a {kind} must be a string, not {type(text).__name__}")
-    limit = MENTION_LIMIT if kind == "mention" else CONTEXT_LIMIT
-    if len(text) > limit:
-        raise NosolinkError(f"a {kind} of {len(text):,} characters is over the limit of {limit:,}")
-    return text
-
-
-def _check_top_k(top_k: int) -> None:
-    if top_k < 1:
-        raise NosolinkError(f"top_k must be at least 1, not {top_k}")

@@ -56,7 +56,7 @@ class Ranker:
         shortlist = self.shortlist(queries)
         order, features = best_first(shortlist, model.candidates(shortlist.features))
         rows = np.arange(len(order))[:, None]
-        confidence = probabilities(model.confidence(features)[:, None])[:, 0]
+        confidence = probabilities(model.confidence(features[:, None]))[:, 0]
         return Ranking(
             shortlist.hits.names[rows, order], shortlist.hits.scores[rows, order], confidence
         )
@@ -74,6 +74,8 @@ class Ranker:
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
         features = self._evidence.features(queries, keys, short, hits, preferred, initials)
         odds, listed = self._lexicon.judge(typed)
+        # "all" is a word, and "ALL" a leukemia.
+        listed &= ~(short & (hits.scores[:, 0] > 0.999))
         if not self._only_diseases:
             odds[:], listed[:] = _TYPICAL_ODDS, False
         return Shortlist(hits, features, odds, listed)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import groupby
 
 from nosolink.data.text import normalize_word
 from nosolink.indexer.profile import Profile
@@ -50,17 +51,26 @@ class Speller:
         if word in self._known or len(word) < _SHORTEST or word.isdigit():
             return word
         from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extractOne
+        from rapidfuzz.process import extract
 
         # A slip in its ending can keep a plural from being made singular.
-        forms = {word, word.removesuffix("s")}
-        found = (
-            extractOne(
+        found = [
+            (_consonants(choice) != _consonants(form), self._ranks[choice], choice)
+            for form in {word, word.removesuffix("s")}
+            for choice, _, _ in extract(
                 form,
                 self._by_shape.get((form[0], len(form)), ()),
                 scorer=OSA.distance,
                 score_cutoff=1,
             )
-            for form in forms
-        )
-        return min((best[0] for best in found if best), key=self._ranks.__getitem__, default=word)
+        ]
+        if not found:
+            return word
+        # A wrong vowel is the likeliest slip. Between equally likely words, search decides.
+        unlikely, _, best = min(found)
+        rivals = (choice for less, _, choice in found if less == unlikely)
+        return best if all(rival[:-2] in best for rival in rivals) else word
+
+
+def _consonants(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word) if letter not in "aeiouy"]

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
-from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT, THRESHOLD
+from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.search.linker import THRESHOLD
 
 BODY_LIMIT = 8 * 2**20  # bytes
 BATCH_LIMIT = 10_000  # mentions

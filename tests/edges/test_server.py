@@ -12,7 +12,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from nosolink import Linker
-from nosolink.search.linker import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
 from nosolink.server import create_app, schema, turns
 
 TEXTS = ["Wilson disease", "breast and ovarian cancer", "", "pnuemonia", "β-blocker", "pnuemonia"]

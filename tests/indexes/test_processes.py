@@ -125,7 +125,7 @@ def test_rival_additions_all_land_while_readers_keep_working(folder, write):
     assert early.search(["cancers of the breast"]) == expected  # its first search, its files gone
 
 
-@pytest.mark.parametrize("step", ["checksum", "read_table", "load_encoder"])
+@pytest.mark.parametrize("step", ["checksum", "load_file", "load_encoder"])
 def test_a_reader_that_a_writer_overtakes_reads_the_new_index(folder, monkeypatch, step):
     original = getattr(store, step)
 

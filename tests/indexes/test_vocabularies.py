@@ -169,7 +169,7 @@ def test_bare_ids_match_a_corpus_but_are_not_omim():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", "", "no column 'id'"),
+        ("a.csv", "", "is empty"),
         ("a.csv", "X:1,Gout\n", "no column 'id'"),
         ("a.csv", "id,name\n", "holds no concepts"),
         ("a.csv", "id,name\n1,Gout\n,Acne\n", "line 3: no id"),

@@ -48,7 +48,8 @@ class Layout:
 
     def missing(self, source: Source, head: Iterable[Sequence[Any]]) -> NosolinkError:
         """The complaint when no row fits. It shows the row that looks most like a header."""
-        cells = max(islice(head, 10), key=extent, default=())
+        first = list(islice(head, 10))
+        cells = max(first, key=lambda row: min(extent(row), usual_width(first)), default=())
         if not extent(cells):
             return NosolinkError(f"{source}: is empty")
         lacking = [names for names in self.wanted if not Layout([names]).fits(cells)] or self.wanted
