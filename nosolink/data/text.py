@@ -35,7 +35,7 @@ _NUMERALS = _ROMAN | {
 # These are numbers only where something is being counted: a lone X is a chromosome.
 _COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4", "x": "10"}
 _COUNTED = re.compile(rf"\b(type|factor|stage|grade|class|group) ({'|'.join(_COUNTS)})\b(?! link)")
-_MAY_COUNT = frozenset(_COUNTS)
+_MAY_COUNT = re.compile(f" (?:{'|'.join(_COUNTS)})")  # far quicker to rule out
 _BRITISH = re.compile(r"[ao]{1,2}(?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
 
 
@@ -50,17 +50,20 @@ def normalize(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES))
         text = text.casefold().translate(_LETTERS)
-    text = text.lower()
-    if "'" in text or "`" in text:
-        text = _POSSESSIVE.sub("", text)
-    words = _WORD.findall(text)
-    text = " ".join(map(normalize_word, words))
-    if _MAY_COUNT.isdisjoint(words):
+    text = " ".join(filter(None, map(_normalize_token, text.lower().split())))
+    if not _MAY_COUNT.search(text):
         return text
     return _COUNTED.sub(lambda found: f"{found[1]} {_COUNTS[found[2]]}", text)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**16)
+def _normalize_token(token: str) -> str:
+    """The words in a run of text without spaces."""
+    if token.isalpha():
+        return normalize_word(token)
+    return " ".join(map(normalize_word, _WORD.findall(_POSSESSIVE.sub("", token))))
+
+
 def normalize_word(word: str) -> str:
     """Write a lower-case word in Arabic numerals, in the singular and the American way."""
     if len(word) <= 4:  # "AIDS" and "SARS" are no plurals

@@ -75,7 +75,9 @@ class Encoder(ABC):
             self.write(scratch)
             about = {"format": FORMAT, "architecture": self.architecture}
             (scratch / "encoder.json").write_text(json.dumps(about))
-            (scratch / "provenance.json").write_text(json.dumps(self.provenance.to_json()))
+            unread = None if "provenance" in vars(self) else self._provenance_json
+            record = unread or json.dumps(self.provenance.to_json()).encode()
+            (scratch / "provenance.json").write_bytes(record)
 
 
 def load_encoder(source: StrPath | None = None, *, pooling: Pooling | None = None) -> Encoder:

@@ -36,7 +36,7 @@ class Lists(NamedTuple):
                 lists = alike[start : start + step]
                 rows = self.values[self.starts[lists, None] + np.arange(size)]
                 vectors = table.take(rows, axis=0).astype(np.float32, copy=False)
-                sums[lists] = np.einsum("nk,nkd->nd", weights[rows], vectors)
+                sums[lists] = (weights[rows][:, None] @ vectors)[:, 0]
         return sums
 
     def matrix(self, width: int, weights: Floats | None = None) -> "csr_array":

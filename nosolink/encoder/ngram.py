@@ -14,7 +14,7 @@ from nosolink.encoder.features import Lists, hashed, split_words, word_features
 
 _HASH_BITS = 14
 HASHED = 2**_HASH_BITS
-_CHUNK = 16_384  # keys at a time, which bounds the memory of their words' vectors
+_CHUNK = 65_536  # keys at a time, which bounds the memory of their words' vectors
 
 
 def hashed_codes(dimensions: int) -> Ints:

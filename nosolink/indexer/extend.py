@@ -25,6 +25,7 @@ from nosolink.indexer.store import load_index, read_manifest, write_generation, 
 Corrections = Mapping[str, str | Iterable[str]] | Iterable[Correction]
 
 
+@collector_paused()
 def add_to_index(
     folder: StrPath,
     concepts: Iterable[Concept] = (),

@@ -71,7 +71,12 @@ class Names:
         ordered = sorted((canonical(key), key) for key in by_key)
         for vector, (_, keys) in enumerate(groupby(ordered, lambda pair: pair[0])):
             for _, key in keys:
-                meanings = _merge(by_key[key])
+                meanings = by_key[key]
+                if len(meanings) == 1:  # nearly all of them
+                    short = _is_short(meanings[0])
+                    rows.append((*meanings[0], vector, short, not short))
+                    continue
+                meanings = _merge(meanings)
                 answers = _count_settled(meanings)
                 for rank, name in enumerate(meanings):
                     rows.append((*name, vector, _is_short(name), rank < answers))
@@ -134,10 +139,14 @@ class Names:
 
 
 def vocabulary_names(vocabulary: Vocabulary) -> Iterator[Name]:
+    """Each concept's distinct keys, as the first of its names to have them."""
+    preferred, synonym = int(Source.PREFERRED), int(Source.SYNONYM)
     for position, concept in enumerate(vocabulary):
-        for rank, text in enumerate(concept.names):
-            source = Source.SYNONYM if rank else Source.PREFERRED
-            yield Name(normalize(text), text, position, source)
+        met = set[str]()
+        for text in concept.names:
+            if (key := normalize(text)) not in met:
+                yield Name(key, text, position, synonym if met else preferred)
+                met.add(key)
 
 
 def corpus_names(vocabulary: Vocabulary, documents: Iterable[Document]) -> Iterator[Name]:
@@ -169,8 +178,6 @@ def corpus_names(vocabulary: Vocabulary, documents: Iterable[Document]) -> Itera
 
 def _merge(names: list[Name]) -> list[Name]:
     """One row a meaning: corrections first, then by use in the corpus, then by source."""
-    if len(names) == 1:
-        return names
     merged: dict[tuple[int, bool, bool], Name] = {}
     for name in sorted(names, key=lambda name: name.source):
         meaning = (name.concept, name.joint, name.source == Source.CORRECTION)
@@ -185,7 +192,7 @@ def _merge(names: list[Name]) -> list[Name]:
 
 def _is_short(name: Name) -> bool:
     """Longer capitals are taken for a word in upper case, as OMIM writes its names."""
-    if name.source <= Source.PREFERRED or not is_short_form(name.text):
+    if not is_short_form(name.text) or name.source <= Source.PREFERRED:
         return False
     return sum(map(str.isalpha, name.text)) <= 5
 

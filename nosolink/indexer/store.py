@@ -89,6 +89,7 @@ def _reporting(folder: StrPath) -> Iterator[None]:
         raise NosolinkError(f"{folder}: could not write ({cause}); nothing was changed") from error
 
 
+@collector_paused()
 def write_generation(index: Index, folder: Path, *, encoder: Path | None = None) -> None:
     """Make `index` the content of `folder`. Call it inside `writing` if others can see it.
 
