@@ -61,7 +61,10 @@ class Vocabulary:
             if not isinstance(concept.id, str) or not concept.id.strip():
                 raise NosolinkError(f"a concept's id must be a string, not {concept.id!r}")
             groups.setdefault(concept.id.strip(), []).append(concept)
-        self.concepts = [_merge(id_, groups[id_]) for id_ in sorted(groups)]
+        self._hold([_merge(id_, groups[id_]) for id_ in sorted(groups)])
+
+    def _hold(self, concepts: list[Concept]) -> None:
+        self.concepts = concepts
         self._by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
         self._by_id |= {c.id: c for c in self.concepts}
 
@@ -136,7 +139,9 @@ class Vocabulary:
 
     @classmethod
     def from_json(cls, packed: bytes) -> Self:
-        return cls(Concept(id_, *map(tuple, lists)) for id_, *lists in json.loads(packed))
+        vocabulary = cls(())  # these are merged and in order already
+        vocabulary._hold([Concept(id_, *map(tuple, lists)) for id_, *lists in json.loads(packed)])
+        return vocabulary
 
 
 def _merge(id_: str, group: list[Concept]) -> Concept:

@@ -142,8 +142,9 @@ def _primary_id(id_: str, vocabulary: Vocabulary) -> str:
 
 def _appended(store: Any, vectors: Floats) -> Any:
     """A copy with more vectors, since a store may be mapped from a file, and be in use."""
+    joined = np.concatenate([as_array(store), vectors])
     if isinstance(store, faiss.IndexFlat) or len(vectors) > store.ntotal:
-        return store_vectors(np.concatenate([as_array(store), vectors]))
-    copy = faiss.deserialize_index(faiss.serialize_index(store))  # keeps the trained codes
-    copy.add(vectors)
-    return copy
+        return store_vectors(joined)
+    codes = faiss.deserialize_index(faiss.serialize_index(store.base_index))  # stay as trained
+    codes.add(vectors)
+    return faiss.IndexRefineFlat(codes, faiss.swig_ptr(joined))

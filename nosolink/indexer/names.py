@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -63,15 +64,14 @@ class Names:
 
     @classmethod
     def of(cls, names: Iterable[Name], canonical: Callable[[str], str]) -> Self:
-        by_key: dict[str, list[Name]] = defaultdict(list)
+        by_form: dict[str, list[Name]] = defaultdict(list)
         for name in names:
             if name.key:
-                by_key[name.key].append(name)
-        rows = []
-        ordered = sorted((canonical(key), key) for key in by_key)
-        for vector, (_, keys) in enumerate(groupby(ordered, lambda pair: pair[0])):
-            for _, key in keys:
-                meanings = by_key[key]
+                by_form[canonical(name.key)].append(name)
+        rows, key = [], attrgetter("key")
+        for vector, form in enumerate(sorted(by_form)):
+            for _, alike in groupby(sorted(by_form[form], key=key), key):
+                meanings = list(alike)
                 if len(meanings) == 1:  # nearly all of them
                     short = _is_short(meanings[0])
                     rows.append((*meanings[0], vector, short, not short))
