@@ -37,7 +37,8 @@ class _Words(NamedTuple):
     def of(cls, words: list[str], weights: Floats) -> "_Words":
         marks = [len(word) == 1 or word.isdigit() for word in words]  # "type 2", "hepatitis B"
         stems = pack_letters([*words, ""]) & _STEM
-        return cls(stems, np.append(weights, 0.0), np.array([*marks, False]))
+        wide = np.concatenate([weights, [0]], dtype=np.float64)  # sums alike in any batch
+        return cls(stems, wide, np.array([*marks, False]))
 
 
 class Evidence:
