@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.text import is_short_form, normalize
+from nosolink.data.text import is_short_form, normalize, sorted_words
 from recipe.sources import MeshRecord, Sources
 
 # Vocabularies whose ids are worth handing to users, and free to pass on.
@@ -110,12 +110,12 @@ class _Compiler:
             if self.homes.setdefault(id_, home) == home != id_:
                 draft.alt_ids.append(id_)
         for name in term.names:
-            bag = _bag(name)
+            words = _bag(name)
             # Short forms are shared freely: their ambiguity is a fact that confidence needs.
-            taken = bag in self.mesh_names and home not in self.owners[bag]
+            taken = words in self.mesh_names and home not in self.owners[words]
             if not taken or is_short_form(name) or not draft.names:
                 draft.names.append(name)
-                self.owners[bag] |= set() if taken else {home}
+                self.owners[words] |= set() if taken else {home}
         for xref in term.xrefs:
             if xref.startswith("DOID:"):
                 self.homes.setdefault(xref, home)
@@ -139,7 +139,7 @@ class _Compiler:
 
 
 def _bag(name: str) -> str:
-    return " ".join(sorted(normalize(name).split()))
+    return sorted_words(normalize(name))
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:

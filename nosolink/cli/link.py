@@ -18,9 +18,10 @@ from nosolink.data.source import UnclearError, suffix_of
 from nosolink.errors import NosolinkError
 from nosolink.formats.folders import link_folder
 from nosolink.formats.mentions import SUFFIXES, Reading, given_mentions, open_mentions
-from nosolink.formats.stream import Stream, excess
+from nosolink.formats.stream import Stream
 from nosolink.formats.writers import BINARY, output_format
 from nosolink.search import Linker
+from nosolink.search.limits import excess
 
 log = logging.getLogger(__name__)
 

@@ -77,6 +77,11 @@ def normalize_word(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "xes")) else word[:-1]
 
 
+def sorted_words(key: str) -> str:
+    """A key's words in alphabetical order, which all its reorderings share."""
+    return " ".join(sorted(key.split()))
+
+
 def is_short_form(text: str) -> bool:
     """Whether text is written like an abbreviation: "NSCLC", "A-T", "T2DM", "aHUS", "SCA 1"."""
     if len(text) > 10 or text[1:].islower():

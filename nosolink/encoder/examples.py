@@ -11,7 +11,7 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
 from nosolink.data.provenance import Provenance
-from nosolink.data.text import normalize
+from nosolink.data.text import normalize, sorted_words
 from nosolink.errors import NosolinkError
 
 _COORDINATION = re.compile(r"\b(and|or)\b|/")
@@ -71,12 +71,14 @@ class Examples:
     def _add_names(self, vocabulary: Vocabulary) -> int:
         earlier_ids, earlier_keys = dict(self._by_id), len(self.keys)
         for concept in vocabulary:
-            twin = self._by_bag.get(_bag(normalize(concept.name)), earlier_keys)
+            twin = self._by_bag.get(sorted_words(normalize(concept.name)), earlier_keys)
             label = earlier_ids.get(concept.id)
             if label is None:
                 # A new label is the position of its first key.
                 label = self._labels[twin] if twin < earlier_keys else len(self.keys)
-            if max(self._add(name, label) for name in concept.names) >= 0 or label < len(self.keys):
+            for name in concept.names:
+                self._add(name, label)
+            if label < len(self.keys):  # not so if other concepts had all its names
                 self._by_id[concept.id] = label
                 for id_ in concept.alt_ids:
                     self._by_id.setdefault(id_, label)
@@ -86,7 +88,7 @@ class Examples:
         """The position of a text's key, or -1 if it is blank or has another label."""
         if not (key := normalize(text)):
             return -1
-        position = self._by_bag.setdefault(_bag(key), len(self.keys))
+        position = self._by_bag.setdefault(sorted_words(key), len(self.keys))
         if position == len(self.keys):
             self.keys.append(key)
             self._labels.append(label)
@@ -107,7 +109,3 @@ class Examples:
         rank = np.arange(len(labels)) - starts
         chosen = rank < per_concept
         return shuffled[chosen], shuffled[starts + (rank + 1) % sizes][chosen]
-
-
-def _bag(key: str) -> str:
-    return " ".join(sorted(key.split()))

@@ -9,6 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from nosolink.arrays import Floats, Ints, unit
+from nosolink.data.text import sorted_words
 from nosolink.encoder.base import Encoder
 from nosolink.encoder.features import Lists, hashed, split_words, word_features
 
@@ -46,7 +47,7 @@ class NgramEncoder(Encoder):
         return cls(features, codes, np.concatenate([scales, hashed_scales], dtype=np.float32))
 
     def canonical(self, key: str) -> str:
-        return " ".join(sorted(key.split()))
+        return sorted_words(key)
 
     def encode_keys(self, keys: Sequence[str]) -> Floats:
         vectors = np.empty((len(keys), self.codes.shape[1]), np.float32)

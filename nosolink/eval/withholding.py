@@ -9,13 +9,13 @@ from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Annotation, Document
-from nosolink.data.text import is_short_form, normalize
+from nosolink.data.text import is_short_form, normalize, sorted_words
 
 
 @lru_cache(maxsize=2**18)
 def bag(text: str) -> str:
     """The same for all spellings and word orders of a name."""
-    return " ".join(sorted(normalize(text).split()))
+    return sorted_words(normalize(text))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from nosolink.formats.mentions import Mentions
 from nosolink.formats.writers import open_writer
 from nosolink.formats.writers.base import Batch, Writer
 from nosolink.search import Link, Linker
-from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
+from nosolink.search.limits import excess
 
 log = logging.getLogger(__name__)
 
@@ -112,15 +112,6 @@ class Stream:
         if self.tally["refused"] <= _WARNINGS:
             log.warning(f"{where}: {fault[:200]}")
         return "refused", writer.render(Link(text), fault)
-
-
-def excess(text: str, context: str) -> str:
-    """Why a mention is too long to link, if it or its context is."""
-    if len(text) > MENTION_LIMIT:
-        return f"a mention of {len(text):,} characters is over the limit of {MENTION_LIMIT:,}"
-    if len(context) > CONTEXT_LIMIT:
-        return f"a context of {len(context):,} characters is over the limit of {CONTEXT_LIMIT:,}"
-    return ""
 
 
 def _result(link: Link, writer: Writer) -> Result:

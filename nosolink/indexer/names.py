@@ -132,10 +132,13 @@ class Names:
         rows = np.flatnonzero((np.diff(self.vectors) == 0) & (np.diff(self.concepts) != 0))
         return {self.keys[row] for row in rows.tolist() if self.keys[row] == self.keys[row + 1]}
 
+    def first_rows(self) -> list[int]:
+        """The first row of each vector, in order."""
+        return list(np.flatnonzero(np.diff(self.vectors, prepend=-1)).tolist())
+
     def vector_keys(self) -> list[str]:
         """One key for each vector, in order."""
-        firsts = np.flatnonzero(np.diff(self.vectors, prepend=-1))
-        return [self.keys[row] for row in firsts.tolist()]
+        return [self.keys[row] for row in self.first_rows()]
 
 
 def vocabulary_names(vocabulary: Vocabulary) -> Iterator[Name]:

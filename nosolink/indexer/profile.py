@@ -37,8 +37,8 @@ class Profile:
     def of(cls, vocabulary: Vocabulary, names: Names) -> Self:
         size = len(vocabulary)
         content = [content_words(key) for key in names.keys]
-        firsts = np.flatnonzero(np.diff(names.vectors, prepend=-1))
-        by_vector = [content[row] for row in firsts.tolist()]
+        firsts = names.first_rows()
+        by_vector = [content[row] for row in firsts]
         frequency = Counter(chain.from_iterable(by_vector))
         position = {word: i for i, word in enumerate(frequency)}
         rarity = 1 - np.log(list(frequency.values())) / np.log(len(firsts) + 20)

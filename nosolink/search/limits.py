@@ -18,12 +18,20 @@ def listed(values: Iterable[T], name: str) -> list[T]:
     return list(values)
 
 
+def excess(text: str, context: str) -> str:
+    """Why a mention is too long to link, if it or its context is."""
+    if len(text) > MENTION_LIMIT:
+        return f"a mention of {len(text):,} characters is over the limit of {MENTION_LIMIT:,}"
+    if len(context) > CONTEXT_LIMIT:
+        return f"a context of {len(context):,} characters is over the limit of {CONTEXT_LIMIT:,}"
+    return ""
+
+
 def checked(text: str, kind: str = "mention") -> str:
     if not isinstance(text, str):
         raise NosolinkError(f"a {kind} must be a string, not {type(text).__name__}")
-    limit = MENTION_LIMIT if kind == "mention" else CONTEXT_LIMIT
-    if len(text) > limit:
-        raise NosolinkError(f"a {kind} of {len(text):,} characters is over the limit of {limit:,}")
+    if fault := excess(text, "") if kind == "mention" else excess("", text):
+        raise NosolinkError(fault)
     return text
 
 
