@@ -9,8 +9,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from nosolink.arrays import Bools, Floats
 from nosolink.data.text import normalize
-from nosolink.indexer.names import Source
 from nosolink.indexer.nearest import Nearest
+from nosolink.indexer.rows import Source
 from nosolink.search.article import Article
 from nosolink.search.decision import Decider
 from nosolink.search.evidence import Query

@@ -23,6 +23,7 @@ from nosolink.data.corpora import labelled_mentions, read_corpus
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.indexer import build_index
 from nosolink.indexer import scan as scans
+from nosolink.indexer.vectors import exact_part, store_vectors
 
 FAISS_GPU = faiss.get_num_gpus() > 0
 TORCH_GPU = scans.torch_has_gpu()
@@ -94,7 +95,7 @@ def stored(request, tmp_path_factory):
     """Vectors, and their store mapped from a file, as an index folder's is."""
     vectors = unit(np.random.default_rng(0).standard_normal((request.param, 64), np.float32))
     path = str(tmp_path_factory.mktemp("scan") / "vectors.faiss")
-    faiss.write_index(scans.store_vectors(vectors), path)
+    faiss.write_index(store_vectors(vectors), path)
     return vectors, faiss.read_index(path, faiss.IO_FLAG_MMAP_IFC)
 
 
@@ -157,7 +158,7 @@ def test_rescoring_is_exact(stored):
     vectors, store = stored
     rows = np.array([[6, 0], [2, 2]])
     expected = np.take_along_axis(vectors[:2] @ vectors.T, rows, axis=1)
-    scores = scans.rescore(scans.exact_part(store), vectors[:2], rows)
+    scores = scans.rescore(exact_part(store), vectors[:2], rows)
     assert scores == pytest.approx(expected, abs=1e-6)
 
 
@@ -175,7 +176,8 @@ def test_a_scan_leaves_the_callers_thread_count_alone(stored):
 
 FORK = """
 import multiprocessing, numpy
-from nosolink.indexer.scan import cpu_scan, store_vectors
+from nosolink.indexer.scan import cpu_scan
+from nosolink.indexer.vectors import exact_part, store_vectors
 
 vectors = numpy.random.default_rng(0).random((5000, 16), numpy.float32)
 scan = cpu_scan(store_vectors(vectors), exact=False)

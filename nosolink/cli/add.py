@@ -1,12 +1,12 @@
 """`nosolink add`."""
 
-import gc
 import logging
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+from nosolink.collector import collector_paused
 from nosolink.data.additions import read_additions
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
@@ -15,6 +15,7 @@ from nosolink.indexer import add_to_index
 log = logging.getLogger(__name__)
 
 
+@collector_paused()
 def add(
     index: Annotated[Path, Argument(help="The index folder to change.")],
     file: Annotated[
@@ -28,7 +29,6 @@ def add(
     """Add concepts, synonyms or corrections to an index, without retraining."""
     if str(index) == "builtin" and not index.exists():
         raise NosolinkError("add to a copy of the built-in index: nosolink build builtin -o DIR")
-    gc.set_threshold(200_000)  # names make no cycles, and searching them for any is costly
     concepts, corrections = read_additions(file)
     before, after = add_to_index(index, concepts, corrections, source=Path(file).name)
     if after is before:

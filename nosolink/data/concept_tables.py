@@ -17,6 +17,9 @@ ALT_IDS = ("alt_ids", "alt_id", "AltDiseaseIDs")
 PARENTS = ("parents", "parent", "parent_id", "ParentIDs")
 XREFS = ("xrefs", "xref")
 
+_BETWEEN_NAMES = re.compile(r"\|")
+_BETWEEN_IDS = re.compile("[|;,]")
+
 
 def table_of(source: Source, *wanted: tuple[str, ...]) -> Table:
     return READERS.get(source.suffix[1:], READERS["csv"])(source, Layout(wanted))
@@ -28,24 +31,31 @@ def read_concept_table(source: Source) -> Iterator[Concept]:
 
 def table_concepts(table: Table) -> Iterator[Concept]:
     """A concept for each row. Ids stay as they are written, and rows may repeat one."""
-    columns = [table.find(*names) for names in (ID, NAME, SYNONYMS, ALT_IDS, PARENTS, XREFS)]
+    id_at, name_at, synonyms_at, alt_ids_at, parents_at, xrefs_at = (
+        table.find(*names) for names in (ID, NAME, SYNONYMS, ALT_IDS, PARENTS, XREFS)
+    )
     for number, cells, fault, _ in table.rows:
         if fault:
             raise NosolinkError(f"{table.where(number)}: {fault}")
-        id_, name, synonyms, *others = (None if at is None else cells[at] for at in columns)
-        id_ = cell_text(id_).strip()
-        names = (*_listed(name, None), *_listed(synonyms, r"\|"))
+        id_ = "" if id_at is None else cell_text(cells[id_at]).strip()
+        names = _listed(cells, name_at, None) + _listed(cells, synonyms_at, _BETWEEN_NAMES)
         if id_ and names:
-            alt_ids, parents, xrefs = (_listed(cell, "[|;,]") for cell in others)
-            # CTD writes the Disease Ontology's ids as DO:DOID:893.
-            alt_ids = tuple(alt_id.replace("DO:DOID:", "DOID:") for alt_id in alt_ids)
-            yield Concept(id_, names, alt_ids, parents, xrefs)
+            if alt_ids := _listed(cells, alt_ids_at):
+                # CTD writes the Disease Ontology's ids as DO:DOID:893.
+                alt_ids = tuple(alt_id.replace("DO:DOID:", "DOID:") for alt_id in alt_ids)
+            yield Concept(id_, names, alt_ids, _listed(cells, parents_at), _listed(cells, xrefs_at))
         elif (id_ or names) and not cell_text(cells[0]).startswith("#"):
             raise NosolinkError(f"{table.where(number)}: no {'name' if id_ else 'id'}")
 
 
-def _listed(cell: Any, separator: str | None) -> tuple[str, ...]:
-    """A cell's values. Parquet and JSONL may hold a real list."""
-    if not isinstance(cell, list):
-        cell = re.split(separator, cell_text(cell)) if separator else [cell]
-    return tuple(filter(None, (cell_text(value).strip() for value in cell)))
+def _listed(
+    cells: list[Any], at: int | None, separator: re.Pattern[str] | None = _BETWEEN_IDS
+) -> tuple[str, ...]:
+    """The values in a column, if the table has it. Parquet and JSONL may hold a real list."""
+    if at is None:
+        return ()
+    if isinstance(cell := cells[at], list):
+        texts = list(map(cell_text, cell))
+    else:
+        texts = separator.split(cell_text(cell)) if separator else [cell_text(cell)]
+    return tuple(filter(None, map(str.strip, texts)))

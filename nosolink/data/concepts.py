@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Self
 
 from nosolink.errors import NosolinkError
@@ -68,11 +69,24 @@ class Vocabulary:
         self._by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
         self._by_id |= {c.id: c for c in self.concepts}
 
+    def extended(self, concepts: list[Concept]) -> "Vocabulary":
+        """With more concepts, or more of the names and ids of those that it has."""
+        ids = {concept.id for concept in concepts}
+        vocabulary = Vocabulary([c for c in self if c.id in ids] + concepts)
+        others = [c for c in self if c.id not in ids]
+        vocabulary._hold(sorted(others + vocabulary.concepts, key=attrgetter("id")))
+        return vocabulary
+
     def __len__(self) -> int:
         return len(self.concepts)
 
     def __iter__(self) -> Iterator[Concept]:
         return iter(self.concepts)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each concept's place in the order, by primary id."""
+        return {concept.id: position for position, concept in enumerate(self.concepts)}
 
     def get(self, id_: str) -> Concept | None:
         """The concept that a corpus means by an id: its primary one, or failing that an alternate.
@@ -106,11 +120,11 @@ class Vocabulary:
     def _tiers(self) -> list[dict[str, list[Concept]]]:
         tiers: list[dict[str, list[Concept]]] = [{}, {}, {}]
         for concept in self.concepts:
-            for tier, ids in zip(
-                tiers, ([concept.id], concept.alt_ids, concept.xrefs), strict=True
-            ):
-                for id_ in set(map(str.upper, ids)):
-                    tier.setdefault(id_, []).append(concept)
+            tiers[0].setdefault(concept.id.upper(), []).append(concept)
+            if concept.alt_ids or concept.xrefs:
+                for tier, ids in (tiers[1], concept.alt_ids), (tiers[2], concept.xrefs):
+                    for id_ in set(map(str.upper, ids)):
+                        tier.setdefault(id_, []).append(concept)
         return tiers
 
     def branches(self, roots: Iterable[str]) -> list[Concept]:

@@ -12,6 +12,7 @@ from functools import lru_cache
 FUNCTION_WORDS = frozenset(
     ["an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
 )
+LONGEST_SHORT_FORM = 10  # characters
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -84,7 +85,7 @@ def sorted_words(key: str) -> str:
 
 def is_short_form(text: str) -> bool:
     """Whether text is written like an abbreviation: "NSCLC", "A-T", "T2DM", "aHUS", "SCA 1"."""
-    if len(text) > 10 or text[1:].islower():
+    if len(text) > LONGEST_SHORT_FORM or text[1:].islower():
         return False
     capitals = sum(map(str.isupper, text))
     return capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, text))

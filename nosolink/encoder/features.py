@@ -1,8 +1,9 @@
 """Keys as lists of words, and words as lists of numbered character n-grams."""
 
 import zlib
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, count
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -22,6 +23,16 @@ class Lists(NamedTuple):
 
     values: Ints
     starts: Ints
+
+    @classmethod
+    def of(cls, rows: Sequence[list[int]]) -> "Lists":
+        return cls(np.fromiter(chain.from_iterable(rows), np.int32), offsets(map(len, rows)))
+
+    def padded(self, width: int) -> Ints:
+        """The first `width` values of each list as a row, filled up with -1."""
+        places: Ints = self.starts[:-1, None] + np.arange(width, dtype=np.int32)
+        places[places >= self.starts[1:, None]] = -1
+        return np.concatenate([self.values, [-1]], dtype=np.int32)[places]
 
     def sums(self, table: Floats | Ints, weights: Floats) -> Floats:
         """For each list, the weighted sum of the table's rows that it names.
@@ -52,16 +63,29 @@ def offsets(sizes: Iterable[int]) -> Ints:
     return np.fromiter(accumulate(sizes, initial=0), np.int32)
 
 
-def split_words(keys: Iterable[str]) -> tuple[list[str], Lists]:
-    """The distinct words, and each key's positions among them.
+def numbered(strings: Iterable[str]) -> tuple[list[str], Ints]:
+    """The distinct strings in the order that they are met, and each one's position among them."""
+    positions = defaultdict[str, int](count().__next__)
+    values = np.fromiter(map(positions.__getitem__, strings), np.int32)
+    return list(positions), values
 
-    A key lists its words in alphabetical order, so that reorderings sum to the very same bits.
-    """
-    rows = list(map(sorted, map(str.split, keys)))
-    tokens = list(chain.from_iterable(rows))
-    positions = {word: position for position, word in enumerate(dict.fromkeys(tokens))}
-    values = np.fromiter(map(positions.__getitem__, tokens), np.int32, len(tokens))
-    return list(positions), Lists(values, offsets(map(len, rows)))
+
+def word_lists(rows: Iterable[list[str]]) -> tuple[list[str], Lists]:
+    """The distinct words, and each row's positions among them."""
+    sizes: list[int] = []
+
+    def measured() -> Iterator[list[str]]:
+        for row in rows:
+            sizes.append(len(row))
+            yield row
+
+    words, values = numbered(chain.from_iterable(measured()))
+    return words, Lists(values, offsets(sizes))
+
+
+def split_words(keys: Iterable[str]) -> tuple[list[str], Lists]:
+    """Each key's words in alphabetical order, so that reorderings sum to the very same bits."""
+    return word_lists(map(sorted, map(str.split, keys)))
 
 
 def word_features(words: Sequence[str]) -> Lists:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -37,8 +38,14 @@ class NgramEncoder(Encoder):
     architecture = "ngram"
 
     def __init__(self, features: Ints, codes: Ints, scales: Floats) -> None:
-        self.features, self.scales = features, scales
-        self.codes = np.concatenate([codes, hashed_codes(codes.shape[1])])
+        self.features, self._learned, self.scales = features, codes, scales
+
+    @cached_property
+    def codes(self) -> Ints:
+        """The learned codes, then the hashed ones. Known names are linked without them."""
+        codes = np.concatenate([self._learned, hashed_codes(self._learned.shape[1])])
+        self._learned = codes[: len(self.features)]
+        return codes
 
     @classmethod
     def quantized(cls, features: Ints, vectors: Floats, hashed_scales: Floats) -> Self:
@@ -50,13 +57,12 @@ class NgramEncoder(Encoder):
         return sorted_words(key)
 
     def encode_keys(self, keys: Sequence[str]) -> Floats:
-        vectors = np.empty((len(keys), self.codes.shape[1]), np.float32)
-        for start in range(0, len(keys), _CHUNK):
-            words, positions = split_words(keys[start : start + _CHUNK])
-            by_word = self.rows(words).sums(self.codes, self.scales)
-            sums = positions.sums(by_word, np.ones(len(words), np.float32))
-            vectors[start : start + _CHUNK] = unit(sums)
-        return vectors
+        if len(keys) > _CHUNK:
+            chunks = (keys[start : start + _CHUNK] for start in range(0, len(keys), _CHUNK))
+            return np.concatenate(list(map(self.encode_keys, chunks)))
+        words, positions = split_words(keys)
+        by_word = self.rows(words).sums(self.codes, self.scales)
+        return unit(positions.sums(by_word, np.ones(len(words), np.float32)))
 
     def rows(self, words: Sequence[str]) -> Lists:
         """For each word, the rows of `codes` that its features have or hash to."""
@@ -68,8 +74,7 @@ class NgramEncoder(Encoder):
         )
 
     def write(self, folder: Path) -> None:
-        codes = self.codes[: len(self.features)]
-        arrays = {"features": self.features, "codes": codes, "scales": self.scales}
+        arrays = {"features": self.features, "codes": self._learned, "scales": self.scales}
         (folder / "weights.safetensors").write_bytes(save(arrays))
 
     @classmethod

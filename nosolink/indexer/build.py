@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
 
 from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Vocabulary
@@ -12,10 +12,11 @@ from nosolink.encoder import Encoder, load_encoder
 from nosolink.errors import NosolinkError
 from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index, Origin
-from nosolink.indexer.names import Names, corpus_names, vocabulary_names
+from nosolink.indexer.names import Names
 from nosolink.indexer.profile import Profile
+from nosolink.indexer.rows import corpus_rows, vocabulary_rows
 from nosolink.indexer.scale import score_scale
-from nosolink.indexer.scan import store_vectors
+from nosolink.indexer.vectors import store_vectors
 from nosolink.resources import ENCODER
 
 
@@ -37,17 +38,20 @@ def build_index(
     """
     vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
     encoder = encoder or load_encoder()
-    rows = list(chain(vocabulary_names(vocabulary), corpus_names(vocabulary, documents)))
-    if not any(row.key for row in rows):
+    rows = vocabulary_rows(vocabulary) + corpus_rows(vocabulary, documents)
+    if not any(rows.keys):
         raise NosolinkError(f"{source}: there are no names to index")
-    names = Names.of(rows, encoder.canonical)
-    table = ConceptTable.of(vocabulary)
-    checksum = hashlib.sha256(table.packed).hexdigest()
+    names = Names.arranged(rows, encoder.canonical)
+    with ThreadPoolExecutor(1) as beside:  # FAISS works without the GIL
+        table = beside.submit(ConceptTable.of, vocabulary)
+        profile = beside.submit(Profile.of, vocabulary, names)
+        store = store_vectors(names.vector_keys(), encoder.encode_keys)
+    checksum = hashlib.sha256(table.result().packed).hexdigest()
     return Index(
-        concepts=table,
+        concepts=table.result(),
         names=names,
-        profile=Profile.of(vocabulary, names),
-        store=store_vectors(encoder.encode_keys(names.vector_keys())),
+        profile=profile.result(),
+        store=store,
         encoder=encoder,
         scale=scale or score_scale(encoder),
         provenance=Provenance.of(documents),

@@ -1,14 +1,12 @@
 """Adding to an index. Only the new names are normalized and encoded."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import faiss
 import numpy as np
 
-from nosolink.arrays import Floats
 from nosolink.collector import collector_paused
 from nosolink.data.additions import Correction
 from nosolink.data.concepts import Concept, Vocabulary, prefixed
@@ -17,10 +15,10 @@ from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
 from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index
-from nosolink.indexer.names import Name, Source
 from nosolink.indexer.profile import Profile
-from nosolink.indexer.scan import as_array, store_vectors
+from nosolink.indexer.rows import Name, Source
 from nosolink.indexer.store import load_index, read_manifest, write_generation, writing
+from nosolink.indexer.vectors import appended
 
 Corrections = Mapping[str, str | Iterable[str]] | Iterable[Correction]
 
@@ -61,8 +59,8 @@ def extend_index(
     """
     old = index.vocabulary
     added = [_as_held(concept, old) for concept in Vocabulary(concepts)]
-    vocabulary = Vocabulary([*old, *added]) if added else old
-    positions = {concept.id: position for position, concept in enumerate(vocabulary)}
+    vocabulary = old.extended(added)
+    positions = vocabulary.positions
 
     rows = []
     for id_ in dict.fromkeys(concept.id for concept in added):
@@ -73,22 +71,24 @@ def extend_index(
     for key, (text, ids) in dict(_resolved(corrections, vocabulary)).items():
         rows += [Name(key, text, positions[id_], Source.CORRECTION, 0, len(ids) > 1) for id_ in ids]
 
-    moved = np.array([positions[id_] for id_ in index.ids], np.int32)
+    moved = np.fromiter(map(positions.__getitem__, index.ids), np.int32)
     names = replace(index.names, concepts=moved[index.names.concepts])
     names = names.extended(rows, index.encoder.canonical)
     same_concepts = vocabulary.concepts == old.concepts
     if same_concepts and names.corrections() == index.names.corrections():
         return index
-    keys = names.vector_keys()[index.store.ntotal :]
-    return replace(
-        index,
-        concepts=index.concepts if same_concepts else ConceptTable.of(vocabulary),
-        names=names,
-        profile=Profile.of(vocabulary, names),
-        store=_appended(index.store, index.encoder.encode_keys(keys)) if keys else index.store,
-        origin=replace(index.origin, additions=(*index.origin.additions, source)),
-        stamp=None,
-    )
+    keys = names.vector_keys(index.store.ntotal)
+    with ThreadPoolExecutor(1) as beside:  # copying the store needs no GIL
+        store = keys and beside.submit(appended, index.store, index.encoder.encode_keys(keys))
+        return replace(
+            index,
+            concepts=index.concepts if same_concepts else ConceptTable.of(vocabulary),
+            names=names,
+            profile=Profile.of(vocabulary, names),
+            store=store.result() if store else index.store,
+            origin=replace(index.origin, additions=(*index.origin.additions, source)),
+            stamp=None,
+        )
 
 
 def _as_held(concept: Concept, vocabulary: Vocabulary) -> Concept:
@@ -138,13 +138,3 @@ def _primary_id(id_: str, vocabulary: Vocabulary) -> str:
     if (concept := _holder(id_, vocabulary)) is None:
         raise NosolinkError(f"no concept has the id {id_!r}; add it first, with a name")
     return concept.id
-
-
-def _appended(store: Any, vectors: Floats) -> Any:
-    """A copy with more vectors, since a store may be mapped from a file, and be in use."""
-    joined = np.concatenate([as_array(store), vectors])
-    if isinstance(store, faiss.IndexFlat) or len(vectors) > store.ntotal:
-        return store_vectors(joined)
-    codes = faiss.deserialize_index(faiss.serialize_index(store.base_index))  # stay as trained
-    codes.add(vectors)
-    return faiss.IndexRefineFlat(codes, faiss.swig_ptr(joined))

@@ -11,8 +11,9 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import Encoder
 from nosolink.indexer.concepts import ConceptTable
-from nosolink.indexer.names import Names, Source
+from nosolink.indexer.names import Names
 from nosolink.indexer.profile import Profile
+from nosolink.indexer.rows import Source
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.indexer.index import Index
-from nosolink.indexer.scan import GPU_DEPTH, cpu_scan, exact_part, open_scan, rescore
+from nosolink.indexer.scan import GPU_DEPTH, cpu_scan, open_scan, rescore
+from nosolink.indexer.vectors import exact_part
 
 DEPTH = 40  # vectors taken from the scan at first
 _CELLS = 2**21  # queries times depth in hand at a time

@@ -1,8 +1,7 @@
 """Facts about names and concepts that ranking needs, worked out once when an index is built."""
 
-from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,9 @@ import numpy as np
 from nosolink.arrays import Floats, Ints
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.text import FUNCTION_WORDS
-from nosolink.indexer.names import Names, Source
+from nosolink.encoder.features import Lists, word_lists
+from nosolink.indexer.names import Names
+from nosolink.indexer.rows import Source
 
 WORDS = 8  # words kept of a name or mention when the two are compared word by word
 PARENTS = 3
@@ -36,15 +37,17 @@ class Profile:
     @classmethod
     def of(cls, vocabulary: Vocabulary, names: Names) -> Self:
         size = len(vocabulary)
-        content = [content_words(key) for key in names.keys]
+        words, content = _content(names.keys)
         firsts = names.first_rows()
-        by_vector = [content[row] for row in firsts]
-        frequency = Counter(chain.from_iterable(by_vector))
-        position = {word: i for i, word in enumerate(frequency)}
-        rarity = 1 - np.log(list(frequency.values())) / np.log(len(firsts) + 20)
+        first = np.zeros(len(names.keys), bool)
+        first[firsts] = True
+        frequency = np.bincount(content.values[first.repeat(np.diff(content.starts))])
+        rarity = 1 - np.log(frequency) / np.log(len(firsts) + 20)
 
-        positions = {concept.id: i for i, concept in enumerate(vocabulary)}
-        parents = [[positions[id_] for id_ in c.parents if id_ in positions] for c in vocabulary]
+        positions = vocabulary.positions
+        parents = Lists.of(
+            [[positions[id_] for id_ in c.parents if id_ in positions] for c in vocabulary]
+        )
         name_counts = np.bincount(names.concepts, minlength=size)
         preferred = np.zeros(size, np.int32)
         own = np.flatnonzero(names.sources == Source.PREFERRED)
@@ -52,17 +55,17 @@ class Profile:
         preferred[names.concepts[own]] = names.vectors[own]
         postings = _postings(names, name_counts)
         return cls(
-            words=list(frequency),
+            words=words,
             word_weights=rarity.astype(np.float32),
-            vector_words=padded([[position[word] for word in row] for row in by_vector], WORDS),
+            vector_words=content.padded(WORDS)[firsts],
             postings=postings,
             posting_starts=names.vectors[postings].searchsorted(np.arange(len(firsts) + 1)),
-            initials=pack_letters([initials(words) for words in content]),
+            initials=_initials(words, content),
             preferred=preferred,
-            parents=padded(parents, PARENTS),
+            parents=parents.padded(PARENTS),
             kinds=np.array([_kind(concept.id) for concept in vocabulary], np.int8),
             name_counts=name_counts,
-            child_counts=np.bincount(np.fromiter(chain(*parents), int), minlength=size),
+            child_counts=np.bincount(parents.values, minlength=size),
             use_counts=np.bincount(names.concepts, names.uses, size).astype(np.int64),
         )
 
@@ -71,20 +74,31 @@ def content_words(key: str) -> list[str]:
     return [word for word in key.split() if word not in FUNCTION_WORDS]
 
 
-def initials(words: list[str]) -> str:
-    return "".join([word if word.isdigit() else word[0] for word in words]) if words[1:] else ""
-
-
 def pack_letters(strings: list[str]) -> Ints:
     """The first eight bytes of each string as one number, which an array can look up."""
     return np.array([string.encode() for string in strings], "S8").view("<i8")
 
 
-def padded(rows: list[list[int]], width: int) -> Ints:
-    sizes = np.minimum(np.fromiter(map(len, rows), int, len(rows)), width)
-    table = np.full((len(rows), width), -1, np.int32)
-    table[np.arange(width) < sizes[:, None]] = [value for row in rows for value in row[:width]]
-    return table
+def _content(keys: list[str]) -> tuple[list[str], Lists]:
+    """The distinct content words, and each key's positions among them."""
+    words, (values, starts) = word_lists(map(str.split, keys))
+    content = np.array([word not in FUNCTION_WORDS for word in words])
+    kept = content[values]
+    lists = Lists((content.cumsum() - 1)[values[kept]], np.append(0, kept.cumsum())[starts])
+    return list(compress(words, content)), lists
+
+
+def _initials(words: list[str], keys: Lists) -> Ints:
+    """What `pack_letters` makes of each key's initials, with numbers whole. One word has none."""
+    pieces = [word if word.isdigit() else word[0] for word in words]
+    codes = np.append(pack_letters(pieces), 0)
+    bits = np.array([8 * len(piece.encode()) for piece in pieces] + [0])
+    columns = keys.padded(8).T
+    packed, filled = np.zeros((2, columns.shape[1]), np.int64)
+    for column in columns:
+        packed |= codes[column] << filled  # numpy shifts anything past 63 bits to zero
+        filled += bits[column]
+    return np.where(columns[1] >= 0, packed, 0)
 
 
 def _postings(names: Names, name_counts: Ints) -> Ints:

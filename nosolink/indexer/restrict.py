@@ -12,7 +12,7 @@ from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index
 from nosolink.indexer.names import Names
 from nosolink.indexer.profile import Profile
-from nosolink.indexer.scan import as_array, store_vectors
+from nosolink.indexer.vectors import as_array, store_vectors
 
 
 @collector_paused()
@@ -24,26 +24,27 @@ def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str
     concepts = index.vocabulary.branches(branches) if branches else index.vocabulary.concepts
     starts = tuple(prefix.strip().casefold() for prefix in prefixes) or ""
     vocabulary = Vocabulary(c for c in concepts if c.id.casefold().startswith(starts))
-    positions = {concept.id: position for position, concept in enumerate(vocabulary)}
-    moved = np.array([positions.get(id_, -1) for id_ in index.ids])
+    moved = np.array([vocabulary.positions.get(id_, -1) for id_ in index.ids], np.int32)
 
     old = index.names
     inside = moved[old.concepts] >= 0
     # An answer of several concepts is no answer once one of them is gone.
-    broken = {old.keys[row] for row in np.flatnonzero(old.joint & ~inside).tolist()}
+    joint = np.flatnonzero(old.joint).tolist()
+    broken = {old.keys[row] for row in joint if not inside[row]}
+    inside[old.joint] &= np.array([old.keys[row] not in broken for row in joint], bool)
     kept = replace(old, concepts=moved[old.concepts]).take(np.flatnonzero(inside))
-    rows = [name for name in kept if not (name.joint and name.key in broken)]
-    if not rows:
+    if not kept.keys:
         where = " in that branch" if branches else ""
         wanted = f"an id that starts with {' or '.join(prefixes)}" if prefixes else "a name"
         raise NosolinkError(f"no concept{where} has {wanted}")
-    names = Names.of(rows, index.encoder.canonical)
+    names = Names.arranged(kept, index.encoder.canonical)
     vectors = dict(zip(kept.keys, kept.vectors.tolist(), strict=True))
+    rows = [vectors[key] for key in names.vector_keys()]
     return replace(
         index,
         concepts=ConceptTable.of(vocabulary),
         names=names,
         profile=Profile.of(vocabulary, names),
-        store=store_vectors(as_array(index.store)[[vectors[key] for key in names.vector_keys()]]),
+        store=store_vectors(rows, as_array(index.store).__getitem__),
         stamp=None,
     )

@@ -16,12 +16,12 @@ import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.errors import NosolinkError
+from nosolink.indexer.vectors import as_array, exact_part
 
 Device = Literal["auto", "cpu", "cuda"]
 Scan = Callable[[Floats, int], Ints]
 
 GPU_DEPTH = 2048  # the largest k that FAISS searches on a GPU
-_QUANTIZE_FROM = 4096  # fewer vectors than this are scanned exactly just as fast
 _SHARE_FROM = 2**21  # pairs of vectors, or a millisecond or two of scanning
 _TORCH_SCORES = 2**28  # scores held on the card at a time
 _TORCH_GROUP = 32
@@ -29,33 +29,6 @@ _TORCH_GROUP = 32
 # A forked child inherits OpenMP's record of its threads but not the threads, and waits for ever.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=partial(faiss.omp_set_num_threads, 1))
-
-
-def store_vectors(vectors: Floats) -> Any:
-    """A FAISS inner-product index of exact vectors and, if they are many, their 4-bit codes."""
-    count, dimensions = vectors.shape
-    # The codes of short vectors are too coarse to keep the best name.
-    if count < _QUANTIZE_FROM or dimensions < 128 or dimensions % 2:
-        store = faiss.IndexFlatIP(dimensions)
-    else:
-        pieces = dimensions // (2 if dimensions % 4 else 4)
-        store = faiss.index_factory(dimensions, f"PQ{pieces}x4fs,RFlat", faiss.METRIC_INNER_PRODUCT)
-        store.train(vectors[:: count // 1024])
-    store.add(vectors)
-    return store
-
-
-def exact_part(store: Any) -> Any:
-    """The flat index inside a store. It lives only as long as the store does."""
-    return faiss.downcast_index(store.refine_index) if hasattr(store, "refine_index") else store
-
-
-def as_array(store: Any) -> Floats:
-    """A read-only view of a store's vectors. It lives only as long as the store does."""
-    flat = exact_part(store)
-    view: Floats = faiss.rev_swig_ptr(flat.get_xb(), flat.ntotal * flat.d).reshape(-1, flat.d)
-    view.flags.writeable = False
-    return view
 
 
 @contextmanager

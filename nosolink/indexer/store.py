@@ -12,6 +12,7 @@ import secrets
 import shutil
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -33,6 +34,7 @@ from nosolink.indexer.profile import Profile
 FORMAT = 1
 MANIFEST = "index.json"
 LOCK = ".lock"
+_PIECE = 4096
 
 
 def check_output(folder: StrPath, *, replace: bool = False) -> None:
@@ -97,12 +99,15 @@ def write_generation(index: Index, folder: Path, *, encoder: Path | None = None)
     """
     data = folder / f"data-{secrets.token_hex(8)}"
     try:
-        with staged(data) as scratch:
-            _write_data(index, scratch)
+        with staged(data) as scratch, ThreadPoolExecutor(1) as beside:
+            scratch.mkdir()
+            vectors = beside.submit(_write_vectors, index.store, scratch / "vectors.faiss")
+            _write_tables(index, scratch)
             if encoder:
                 _copy(encoder, scratch / "encoder")
             else:
                 index.encoder.save(scratch / "encoder")
+            vectors.result()
         manifest = {
             "format": FORMAT,
             "data": data.name,
@@ -156,8 +161,7 @@ def _sha256(folder: Path) -> str:
     return listing.hexdigest()
 
 
-def _write_data(index: Index, data: Path) -> None:
-    data.mkdir()
+def _write_tables(index: Index, data: Path) -> None:
     names, profile = dict(vars(index.names)), dict(vars(index.profile))
     strings = {
         "details": index.concepts.details,
@@ -166,12 +170,26 @@ def _write_data(index: Index, data: Path) -> None:
         "words": profile.pop("words"),
     }
     (data / "concepts.json").write_bytes(index.concepts.packed)
-    (data / "strings.json").write_text(json.dumps(strings, separators=(",", ":")))
+    with (data / "strings.json").open("w") as file:
+        file.writelines(_json_pieces(strings))
     (data / "arrays.safetensors").write_bytes(save(names | profile))
     (data / "provenance.json").write_text(json.dumps(index.provenance.to_json()))
+
+
+def _json_pieces(columns: dict[str, list[Any]]) -> Iterator[str]:
+    """Their JSON a little at a time, which saves memory and lets other threads run."""
+    for i, (name, values) in enumerate(columns.items()):
+        yield f'{"]," if i else "{"}"{name}":['
+        for start in range(0, len(values), _PIECE):
+            piece = json.dumps(values[start : start + _PIECE], separators=(",", ":"))
+            yield "," * bool(start) + piece[1:-1]
+    yield "]}"
+
+
+def _write_vectors(store: Any, path: Path) -> None:
     # Given a path, FAISS would pass over a disk that fills as the file is closed.
-    with (data / "vectors.faiss").open("wb") as file:
-        faiss.write_index(index.store, faiss.PyCallbackIOWriter(file.write))
+    with path.open("wb") as file:
+        faiss.write_index(store, faiss.PyCallbackIOWriter(file.write, 2**23))
 
 
 def load_index(folder: StrPath) -> Index:

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
+from nosolink.encoder.features import word_lists
 from nosolink.indexer import Index
-from nosolink.indexer.names import Source
 from nosolink.indexer.nearest import Hits
-from nosolink.indexer.profile import WORDS, content_words, pack_letters, padded
+from nosolink.indexer.profile import WORDS, content_words, pack_letters
+from nosolink.indexer.rows import Source
 
 _STEM = 2**40 - 1  # the first five letters of a packed word
 _UNKNOWN, _NONE = -2, -3  # a mention's word that no name has, and its padding
@@ -105,12 +105,11 @@ class Evidence:
 
     def _overlap(self, keys: list[str], hits: Hits) -> Columns:
         """How much of the mention the name covers, and how much of the name the mention does."""
-        rows = list(map(content_words, keys))
-        distinct = {word: i for i, word in enumerate(dict.fromkeys(chain.from_iterable(rows)))}
-        asked = padded([list(map(distinct.__getitem__, row)) for row in rows], WORDS).T[:, :, None]
+        distinct, rows = word_lists(map(content_words, keys))
+        asked = rows.padded(WORDS).T[:, :, None]
         positions = np.array([self._positions.get(word, _UNKNOWN) for word in distinct] + [_NONE])
         weights = np.where(positions < 0, 1, self._words.weights.take(positions, mode="clip"))
-        words = _Words.of(list(distinct), weights[:-1])
+        words = _Words.of(distinct, weights[:-1])
         vectors = self._index.names.vectors[hits.names]
         found = np.ascontiguousarray(self._index.profile.vector_words[vectors].transpose(2, 0, 1))
 

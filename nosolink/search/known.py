@@ -6,7 +6,7 @@ import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.indexer import Index
-from nosolink.indexer.names import Source
+from nosolink.indexer.rows import Source
 
 # A name's source (the last is "joint"), its uses in a corpus, its id's tier, its length in words,
 # and whether its words have other meanings too.

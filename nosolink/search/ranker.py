@@ -8,9 +8,9 @@ import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import is_short_form
-from nosolink.indexer.names import Source
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.indexer.profile import pack_letters
+from nosolink.indexer.rows import Source
 from nosolink.search.evidence import Evidence, Query
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Model, probabilities

@@ -8,7 +8,7 @@ import pytest
 
 from nosolink import Concept, Linker, NosolinkError, add_to_index
 from nosolink.data.documents import Annotation, Document
-from nosolink.indexer.scan import as_array
+from nosolink.indexer.vectors import as_array
 
 WILSON, BREAST, OVARY = "MESH:D006527", "MESH:D001943", "MESH:D010051"
 ECZEMA, ALZHEIMER = "MESH:D003876", "MESH:D000544"

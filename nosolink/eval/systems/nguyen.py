@@ -21,7 +21,8 @@ from nosolink.eval.systems.dictionary import Dictionary
 from nosolink.eval.systems.network import NetworkSystem, encode_all
 from nosolink.eval.systems.pairs import PairTable
 from nosolink.eval.systems.word_vectors import Tokens
-from nosolink.indexer.scan import cpu_scan, store_vectors
+from nosolink.indexer.scan import cpu_scan
+from nosolink.indexer.vectors import store_vectors
 
 HELD_OUT = 0.3  # of the training articles, to stop early by
 BATCH = 64
