@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
+from nosolink.beside import Beside
 from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
@@ -42,15 +42,15 @@ def build_index(
     if not any(rows.keys):
         raise NosolinkError(f"{source}: there are no names to index")
     names = Names.arranged(rows, encoder.canonical)
-    with ThreadPoolExecutor(1) as beside:  # FAISS works without the GIL
-        table = beside.submit(ConceptTable.of, vocabulary)
-        profile = beside.submit(Profile.of, vocabulary, names)
+    # FAISS works without the GIL, so the tables are made meanwhile.
+    with Beside(lambda: (ConceptTable.of(vocabulary), Profile.of(vocabulary, names))) as tables:
         store = store_vectors(names.vector_keys(), encoder.encode_keys)
-    checksum = hashlib.sha256(table.result().packed).hexdigest()
+    table, profile = tables.result()
+    checksum = hashlib.sha256(table.packed).hexdigest()
     return Index(
-        concepts=table.result(),
+        concepts=table,
         names=names,
-        profile=profile.result(),
+        profile=profile,
         store=store,
         encoder=encoder,
         scale=scale or score_scale(encoder),

@@ -1,12 +1,12 @@
 """Adding to an index. Only the new names are normalized and encoded."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from nosolink.beside import Beside
 from nosolink.collector import collector_paused
 from nosolink.data.additions import Correction
 from nosolink.data.concepts import Concept, Vocabulary, prefixed
@@ -78,17 +78,16 @@ def extend_index(
     if same_concepts and names.corrections() == index.names.corrections():
         return index
     keys = names.vector_keys(index.store.ntotal)
-    with ThreadPoolExecutor(1) as beside:  # copying the store needs no GIL
-        store = keys and beside.submit(appended, index.store, index.encoder.encode_keys(keys))
-        return replace(
-            index,
-            concepts=index.concepts if same_concepts else ConceptTable.of(vocabulary),
-            names=names,
-            profile=Profile.of(vocabulary, names),
-            store=store.result() if store else index.store,
-            origin=replace(index.origin, additions=(*index.origin.additions, source)),
-            stamp=None,
-        )
+    store = Beside(appended, index.store, index.encoder.encode_keys(keys)) if keys else None
+    return replace(
+        index,
+        concepts=index.concepts if same_concepts else ConceptTable.of(vocabulary),
+        names=names,
+        profile=Profile.of(vocabulary, names),
+        store=store.result() if store else index.store,
+        origin=replace(index.origin, additions=(*index.origin.additions, source)),
+        stamp=None,
+    )
 
 
 def _as_held(concept: Concept, vocabulary: Vocabulary) -> Concept:

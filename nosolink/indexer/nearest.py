@@ -76,14 +76,26 @@ class Nearest:
         source = np.repeat(np.arange(len(vectors)), sizes)
         names = self._postings[np.arange(len(source)) + (starts + sizes - sizes.cumsum())[source]]
         pairs = source // depth * len(self.index.ids) + self.index.names.concepts[names]
-        _, firsts, counts = np.unique(pairs, return_index=True, return_counts=True)
-        order = firsts.argsort()
-        firsts, counts = firsts[order], counts[order]
+        counts = _counted_at_first(pairs)
+        [firsts] = counts.nonzero()
         query = source[firsts] // depth
         rank = np.arange(len(query)) - query.searchsorted(query)
         kept = rank < width
         hits, cells = Hits.empty(len(queries), width), (query[kept], rank[kept])
-        hits.names[cells] = names[firsts[kept]]
-        hits.scores[cells] = scores[source[firsts[kept]]]
-        hits.counts[cells] = counts[kept]
+        firsts = firsts[kept]
+        hits.names[cells] = names[firsts]
+        hits.scores[cells] = scores[source[firsts]]
+        hits.counts[cells] = counts[firsts]
         return hits
+
+
+def _counted_at_first(values: Ints) -> Ints:
+    """How often each value occurs, in the place where it first does; elsewhere zero."""
+    order = values.argsort()
+    ordered = values[order]
+    new = np.ones(len(values) + 1, bool)
+    new[1:-1] = ordered[1:] != ordered[:-1]
+    [bounds] = new.nonzero()
+    counts = np.zeros(len(values), np.int64)
+    counts[np.minimum.reduceat(order, bounds[:-1])] = bounds[1:] - bounds[:-1]
+    return counts

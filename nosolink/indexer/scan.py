@@ -128,7 +128,7 @@ def torch_scan(store: Any, device: str, *, float16: bool) -> Scan:
     members = torch.arange(len(vectors), device=device).view(-1, _TORCH_GROUP)
 
     def best(block: torch.Tensor, k: int) -> torch.Tensor:
-        scores = block.to(device).to(kind) @ vectors.T
+        scores = block.to(vectors.device).to(kind) @ vectors.T
         scores[:, count:] = -torch.inf
         maxima = scores.unflatten(1, members.shape).amax(2)
         rows = members[maxima.topk(min(k, len(members)), sorted=False).indices].flatten(1)

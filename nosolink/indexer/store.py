@@ -12,7 +12,6 @@ import secrets
 import shutil
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -21,6 +20,7 @@ from typing import Any
 import faiss
 from safetensors.numpy import load_file, save
 
+from nosolink.beside import Beside
 from nosolink.collector import collector_paused
 from nosolink.data.files import StrPath, staged
 from nosolink.data.provenance import Provenance
@@ -99,14 +99,14 @@ def write_generation(index: Index, folder: Path, *, encoder: Path | None = None)
     """
     data = folder / f"data-{secrets.token_hex(8)}"
     try:
-        with staged(data) as scratch, ThreadPoolExecutor(1) as beside:
+        with staged(data) as scratch:
             scratch.mkdir()
-            vectors = beside.submit(_write_vectors, index.store, scratch / "vectors.faiss")
-            _write_tables(index, scratch)
-            if encoder:
-                _copy(encoder, scratch / "encoder")
-            else:
-                index.encoder.save(scratch / "encoder")
+            with Beside(_write_vectors, index.store, scratch / "vectors.faiss") as vectors:
+                _write_tables(index, scratch)
+                if encoder:
+                    _copy(encoder, scratch / "encoder")
+                else:
+                    index.encoder.save(scratch / "encoder")
             vectors.result()
         manifest = {
             "format": FORMAT,

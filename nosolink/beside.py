@@ -1,0 +1,35 @@
+"""Work on a second thread, for calls that let go of the GIL."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+from typing import Any, Generic, Self, TypeVar
+
+R = TypeVar("R")
+
+
+class Beside(Generic[R]):
+    """Starts a call at once. A `with` block does not end before the call has.
+
+    Not an executor, which refuses work from threads that outlive the main one.
+    """
+
+    def __init__(self, function: Callable[..., R], *arguments: Any) -> None:
+        self._future: Future[R] = Future()
+        self._thread = Thread(target=self._run, args=(function, *arguments))
+        self._thread.start()
+
+    def _run(self, function: Callable[..., R], *arguments: Any) -> None:
+        try:
+            self._future.set_result(function(*arguments))
+        except BaseException as error:
+            self._future.set_exception(error)
+
+    def result(self) -> R:
+        return self._future.result()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.join()
