@@ -92,8 +92,10 @@ def work(task: str, scratch: Path, python: str = sys.executable, **job: Any) -> 
     file = scratch / "job.json"
     file.write_text(json.dumps(job, default=str))
     homes = dict.fromkeys(("PYSTOW_HOME", "ADEFT_HOME"), str(scratch))  # Gilda makes folders there
+    # The peers were compiled to bytecode when they were installed, so a checkout may be too.
+    environment = os.environ | homes | {"PYTHONDONTWRITEBYTECODE": ""}
     arguments = [python, "-m", "benchmarks.peers.worker", task, str(file)]
-    done = subprocess.run(arguments, cwd=ROOT, env=os.environ | homes, capture_output=True)
+    done = subprocess.run(arguments, cwd=ROOT, env=environment, capture_output=True)
     if done.returncode:
         raise SystemExit(f"{' '.join(arguments)} failed:\n{done.stderr.decode()}")
     return dict(json.loads(file.read_bytes()))

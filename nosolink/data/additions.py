@@ -2,25 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from nosolink.data.concept_tables import ID, NAME, SYNONYMS, table_concepts, table_of
-from nosolink.data.concepts import Concept
+from nosolink.data.concepts import Concept, Correction
 from nosolink.data.source import Source, StrPath
 from nosolink.data.tables import Table
 from nosolink.data.vocabularies import text_reader
 from nosolink.errors import NosolinkError
 
 _DEFUSED = re.compile(r"^'(?=\s*[=+@-])")  # the mark that keeps a spreadsheet from running a cell
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """The concepts that a mention means from now on. `place` says where it was read."""
-
-    mention: str
-    ids: tuple[str, ...]
-    place: str = ""
 
 
 def read_additions(path: StrPath) -> tuple[list[Concept], list[Correction]]:

@@ -1,6 +1,7 @@
 """Concepts, their ids, and the vocabulary that holds them."""
 
 import json
+import lzma
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from operator import attrgetter
 from typing import Self
 
 from nosolink.errors import NosolinkError
+from nosolink.resources import VOCABULARY
 
 _BARE_MESH = re.compile(r"[CD]\d{6}(\d{3})?")
 _BARE_OMIM = re.compile(r"\d{6}")
@@ -48,6 +50,15 @@ class Concept:
     @property
     def ids(self) -> tuple[str, ...]:
         return (self.id, *self.alt_ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """The concepts that a mention means from now on. `place` says where it was read."""
+
+    mention: str
+    ids: tuple[str, ...]
+    place: str = ""
 
 
 class Vocabulary:
@@ -156,6 +167,10 @@ class Vocabulary:
         vocabulary = cls(())  # these are merged and in order already
         vocabulary._hold([Concept(id_, *map(tuple, lists)) for id_, *lists in json.loads(packed)])
         return vocabulary
+
+    @classmethod
+    def builtin(cls) -> Self:
+        return cls.from_json(lzma.decompress(VOCABULARY.read_bytes()))
 
 
 def _merge(id_: str, group: list[Concept]) -> Concept:

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -29,7 +28,7 @@ def staged(path: StrPath) -> Iterator[Path]:
     A file replaces a file. A folder never replaces one that holds anything.
     """
     target = Path(path).resolve()
-    scratch = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
+    scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield scratch

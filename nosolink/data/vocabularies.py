@@ -1,6 +1,5 @@
 """Choosing the reader for a vocabulary file."""
 
-import lzma
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -13,7 +12,6 @@ from nosolink.data.obo import read_obo
 from nosolink.data.source import Source, StrPath
 from nosolink.data.tables import READERS as TABLE_READERS
 from nosolink.errors import NosolinkError
-from nosolink.resources import VOCABULARY
 
 Reader = Callable[[Source], Iterator[Concept]]
 
@@ -28,7 +26,7 @@ READERS: dict[str, Reader] = {
 def read_vocabulary(path: StrPath) -> Vocabulary:
     """Read a vocabulary file of any known format, or the built-in one by the name "builtin"."""
     if path == "builtin":
-        return Vocabulary.from_json(lzma.decompress(VOCABULARY.read_bytes()))
+        return Vocabulary.builtin()
     with Source(path) as source:
         vocabulary = Vocabulary((text_reader(source) or read_concept_table)(source))
     if not vocabulary:

@@ -39,16 +39,17 @@ class Lists(NamedTuple):
 
         Lists of one length are summed together, each in its own order whatever the others are.
         """
-        sizes = np.diff(self.starts)
-        sums = np.empty((len(sizes), table.shape[1]), np.float32)
+        starts, sizes = self.starts[:-1, None], self.starts[1:] - self.starts[:-1]
+        sums = np.empty((len(sizes), 1, table.shape[1]), np.float32)
         for size in set(sizes.tolist()):
-            alike, step = np.flatnonzero(sizes == size), 1 + _IN_CACHE // (1 + size)
+            [alike], step = (sizes == size).nonzero(), 1 + _IN_CACHE // (1 + size)
+            rows = self.values.take(starts.take(alike, axis=0) + np.arange(size))
+            scales = weights.take(rows)[:, None]
             for start in range(0, len(alike), step):
-                lists = alike[start : start + step]
-                rows = self.values[self.starts[lists, None] + np.arange(size)]
-                vectors = table.take(rows, axis=0).astype(np.float32, copy=False)
-                sums[lists] = (weights[rows][:, None] @ vectors)[:, 0]
-        return sums
+                some = slice(start, start + step)
+                vectors = table.take(rows[some], axis=0).astype(np.float32, copy=False)
+                sums[alike[some]] = scales[some] @ vectors
+        return sums[:, 0]
 
     def matrix(self, width: int, weights: Floats | None = None) -> "csr_array":
         """One row a list, with a weight in the column of each of its values."""
@@ -98,7 +99,7 @@ def word_features(words: Sequence[str]) -> Lists:
     grams = np.empty((len(text), 2), np.int64)
     grams[:, 1] = np.ndarray(len(text), "<u4", text + bytes(3), strides=(1,))
     grams[:, 0] = grams[:, 1] & 0xFFFFFF
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(">"))
+    [ends] = (np.frombuffer(text, np.uint8) == ord(">")).nonzero()
     inside = np.ones(grams.shape, bool)
     inside[ends - 1] = inside[ends - 2, 1] = inside[ends, 1] = False
     grams[ends, 0] = digests(encoded) + _WHOLE_WORD

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from nosolink import resources
-from nosolink.data.vocabularies import read_vocabulary
+from nosolink.data.concepts import Vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.indexer.build import build_index
 from nosolink.indexer.index import Index
@@ -58,7 +58,7 @@ def builtin_index() -> Index:
 
 
 def _build() -> Index:
-    return build_index(read_vocabulary("builtin"), source="builtin")
+    return build_index(Vocabulary.builtin(), source="builtin")
 
 
 def _warn(cause: str) -> None:

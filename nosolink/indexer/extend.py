@@ -8,8 +8,7 @@ import numpy as np
 
 from nosolink.beside import Beside
 from nosolink.collector import collector_paused
-from nosolink.data.additions import Correction
-from nosolink.data.concepts import Concept, Vocabulary, prefixed
+from nosolink.data.concepts import Concept, Correction, Vocabulary, prefixed
 from nosolink.data.files import StrPath
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError

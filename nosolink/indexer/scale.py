@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
+from nosolink.data.concepts import Vocabulary
 from nosolink.data.text import normalize
-from nosolink.data.vocabularies import read_vocabulary
 from nosolink.encoder import Encoder, load_encoder
 from nosolink.resources import ENCODER
 
@@ -38,7 +38,7 @@ def _quantiles(encoder: Encoder) -> list[float]:
 
 @cache
 def _probe() -> list[list[str]]:
-    family = [c for c in read_vocabulary("builtin") if c.parents and len(c.names) > 3]
+    family = [c for c in Vocabulary.builtin() if c.parents and len(c.names) > 3]
     family.sort(key=lambda concept: concept.parents)
     triples = [
         (family[i].name, family[i].names[-1], family[i + 1].name)

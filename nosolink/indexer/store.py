@@ -8,7 +8,6 @@ other, on any file system.
 import hashlib
 import json
 import os
-import secrets
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -97,7 +96,7 @@ def write_generation(index: Index, folder: Path, *, encoder: Path | None = None)
 
     `encoder` is a folder that holds the index's encoder already, and is quicker to copy.
     """
-    data = folder / f"data-{secrets.token_hex(8)}"
+    data = folder / f"data-{os.urandom(8).hex()}"
     try:
         with staged(data) as scratch:
             scratch.mkdir()

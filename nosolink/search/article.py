@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 from nosolink.data.abbreviations import Abbreviations, abbreviates
 from nosolink.data.text import is_short_form, normalize
@@ -59,11 +60,13 @@ class Article:
     def _others(self) -> list[str]:
         if self._mentions is not None:
             return [self._abbreviations.expand(text) for text in dict.fromkeys(self._mentions)]
-        words, found, start = normalize(self._abbreviations.text).split(), {}, 0
-        while start < len(words):
-            spans = (words[start : start + size] for size in range(_LONGEST_NAME, 0, -1))
-            name = next((span for span in spans if " ".join(span) in self._known), None)
-            if name:
-                found[" ".join(name)] = True
-            start += len(name) if name else 1
+        words = spans = normalize(self._abbreviations.text).split()
+        longest: dict[int, str] = {}  # the longest name that starts at each word
+        for size in range(1, _LONGEST_NAME + 1):
+            longest.update(compress(enumerate(spans), map(self._known.__contains__, spans)))
+            spans = list(map(" ".join, zip(spans, words[size:], strict=False)))
+        found, end = {}, 0
+        for start, name in sorted(longest.items()):
+            if start >= end:
+                found[name], end = True, start + name.count(" ") + 1
         return list(found)

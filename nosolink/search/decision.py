@@ -73,7 +73,7 @@ class Decider:
         ranking = self.ranker.rank([*queries, *parts], self._model)
         winners = _winners([*queries, *parts], ranking)
         ranked = dict(zip(parts, winners[len(queries) :], strict=True))
-        wholes = list(map(self.jointly, winners[: len(queries)]))
+        wholes = [jointly(winner, known) for winner in winners[: len(queries)]]
 
         def choose(part: str, query: Query) -> Choice:
             if (row := known.single(part)) is None:
@@ -90,12 +90,6 @@ class Decider:
             for i, found in read.items()
         }
         return wholes, contests, ranking
-
-    def jointly(self, choice: Choice) -> list[Choice]:
-        """The choice, or every part of it if the name that matched is a known composite."""
-        if len(rows := self._known.answer(choice.name)) == 1:
-            return [choice]
-        return [choice._replace(text=self._index.names.texts[row], name=row) for row in rows]
 
     def features(self, contests: list[list[Option]]) -> tuple[Floats, Bools]:
         """An array of contests by options by features, and which options take part."""
@@ -150,6 +144,13 @@ class Decider:
                 *shared,
             ])  # fmt: skip
         return rows
+
+
+def jointly(choice: Choice, known: KnownNames) -> list[Choice]:
+    """The choice, or every part of it if the name that matched is a known composite."""
+    if len(rows := known.answer(choice.name)) == 1:
+        return [choice]
+    return [choice._replace(text=known.texts[row], name=row) for row in rows]
 
 
 def _part(whole: Query, key: str) -> Query:

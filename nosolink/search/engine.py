@@ -9,7 +9,7 @@ from nosolink.arrays import Floats, Ints
 from nosolink.data.text import normalize
 from nosolink.indexer.nearest import Nearest
 from nosolink.search.article import Article
-from nosolink.search.decision import Choice, Decider, Decision
+from nosolink.search.decision import Choice, Decider, Decision, jointly
 from nosolink.search.evidence import Query
 from nosolink.search.known import KnownNames
 from nosolink.search.lexicon import Lexicon
@@ -92,7 +92,7 @@ class Engine:
     def _known_composite(self, key: str) -> Decision:
         row = self._known[key]
         confidence = self._known.confidence(row)
-        return self._decider.jointly(Choice(key, row, 1.0, confidence)), confidence
+        return jointly(Choice(key, row, 1.0, confidence), self._known), confidence
 
     def _decided(self, text: str, decision: Decision, top_k: int, threshold: float) -> Link:
         choices, confidence = decision[0], _rounded(decision[1])

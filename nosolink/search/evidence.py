@@ -69,34 +69,36 @@ class Evidence:
         that share the initials of a candidate that has a name with them.
         """
         names = self._index.names
-        concepts = np.where(hits.names >= 0, names.concepts[hits.names], -2)
-        priors = self._priors[:, names.concepts[hits.names]]
+        concepts, sources = names.concepts[hits.names], names.sources[hits.names]
+        priors = self._priors.take(concepts, axis=1)
+        concepts[hits.names < 0] = -2
         own, reference = self._index.scale
         scores, preferred = np.interp([hits.scores, preferred], own, reference)
         mended = [key != query.key for key, query in zip(keys, queries, strict=True)]
+        behind, equal, initialed = scores - scores[:, :1], scores > 0.999, initials > 0
         columns: Columns = [
             scores,
-            scores - scores[:, :1],
+            behind,
             np.maximum(scores - scores[:, 1:2], 0),
-            scores > 0.999,
-            (scores > 0.999).sum(axis=1, keepdims=True) > 1,
+            equal,
+            equal.sum(axis=1, keepdims=True) > 1,
             preferred,
             np.log1p(hits.counts),
-            names.sources[hits.names] <= Source.PREFERRED,
-            names.sources[hits.names] == Source.MENTION,
+            sources <= Source.PREFERRED,
+            sources == Source.MENTION,
             names.joint[hits.names],
             np.log1p(names.uses[hits.names]),
             names.short[hits.names],
             short[:, None],
             np.array(mended)[:, None],
-            (initials > 0) / np.maximum(initials, 1) ** 0.5,
+            initialed / np.maximum(initials, 1) ** 0.5,
             np.log1p(initials.max(axis=1, keepdims=True)),
-            (initials > 0) * priors[1:3].sum(axis=0),
+            initialed * (priors[1] + priors[2]),
             self._has_corpus,
             self._has_hierarchy,
             *priors,
             *self._overlap(keys, hits),
-            *self._relatives(queries, concepts, np.exp(10 * (scores - scores[:, :1]))),
+            *self._relatives(queries, concepts, np.exp(10 * behind)),
         ]
         features = np.empty((len(columns), *scores.shape), np.float32)
         for i, column in enumerate(columns):
@@ -167,6 +169,6 @@ def _coverage(table: _Words, words: Ints, same: Bools, alike: Bools) -> Columns:
         (weights * same).sum(axis=0) / total,
         missed.sum(axis=0) / total,
         missed.max(axis=0),
-        np.any(table.marks[words] & ~same, axis=0),
+        (table.marks[words] & ~same).any(axis=0),
         np.log1p((words >= 0).sum(axis=0)),
     ]

@@ -36,6 +36,7 @@ class KnownNames(dict[str, int]):
         rows = np.flatnonzero(names.settled)[::-1].tolist()
         super().__init__(zip(map(names.keys.__getitem__, rows), rows, strict=True))
         self.confidence: Callable[[int], float] = rates.take(name_kinds(index)).item
+        self.texts = names.texts
         by_key: dict[str, list[int]] = {}
         self._joint: dict[int, list[int]] = {}
         for row in np.flatnonzero(names.joint).tolist():

@@ -68,5 +68,6 @@ def design(keys: Sequence[str]) -> tuple[Ints, Lists, Floats]:
     rows = [f"{key} {key.rpartition(' ')[2].upper()}".split() for key in keys]
     features, starts = word_features(list(chain.from_iterable(rows)))
     words = offsets(map(len, rows))
+    sizes = words[1:] - words[:-1]
     wholes = digests(map(str.encode, keys)).astype(np.uint32)
-    return wholes, Lists(hashed(features, BITS), starts[words]), np.diff(words) ** -0.5
+    return wholes, Lists(hashed(features, BITS), starts[words]), sizes**-0.5

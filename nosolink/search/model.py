@@ -13,6 +13,7 @@ from nosolink.data.files import StrPath
 from nosolink.resources import RANKER
 
 _NETWORKS = ("candidates", "confidence", "readings")
+_IN_CACHE = 256  # lists at a time
 
 
 class Network(NamedTuple):
@@ -29,6 +30,8 @@ class Network(NamedTuple):
         Each list is a product of its own: too small to wake BLAS's threads, which would compete
         with FAISS's, and rounded the same way in any batch.
         """
+        if len(features) > _IN_CACHE:
+            return np.concatenate(list(map(self, np.array_split(features, 2))))
         hidden = features.astype(np.float64, order="C") @ self.weights
         hidden += self.biases
         logits = np.maximum(hidden, 0, out=hidden) @ self.outputs + self.offset

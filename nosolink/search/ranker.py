@@ -8,6 +8,7 @@ import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import is_short_form
+from nosolink.encoder.features import numbered
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.indexer.profile import pack_letters
 from nosolink.indexer.rows import Source
@@ -62,18 +63,21 @@ class Ranker:
         )
 
     def shortlist(self, queries: Sequence[Query]) -> Shortlist:
-        typed = [query.key for query in queries]
+        # Texts that differ in case, or come from different articles, are searched once.
+        typed, asked = numbered([query.key for query in queries])
         keys = list(map(self._speller.correct, typed))
         vectors = self._index.encoder.encode_keys(keys)
-        hits = self._nearest.pool(vectors, DEPTH, WIDTH)
+        hits = Hits(*[column[asked] for column in self._nearest.pool(vectors, DEPTH, WIDTH)])
+        odds, listed = (column[asked] for column in self._lexicon.judge(typed))
+        keys, vectors = [keys[i] for i in asked.tolist()], vectors[asked]
         initials = np.zeros(hits.names.shape, np.int64)
         short = np.array([is_short_form(query.text.strip()) for query in queries])
-        for i in np.flatnonzero(short).tolist():
-            initials[i] = self._add_initials(typed[i], vectors[i], Hits(*(a[i] for a in hits)))
+        for i in short.nonzero()[0].tolist():
+            own = Hits(*[column[i] for column in hits])
+            initials[i] = self._add_initials(queries[i].key, vectors[i], own)
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
         features = self._evidence.features(queries, keys, short, hits, preferred, initials)
-        odds, listed = self._lexicon.judge(typed)
         # "all" is a word, and "ALL" a leukemia.
         listed &= ~(short & (hits.scores[:, 0] > 0.999))
         if not self._only_diseases:
@@ -117,11 +121,11 @@ def best_first(shortlist: Shortlist, logits: Floats) -> tuple[Ints, Floats]:
     rows, best = np.arange(len(order)), order[:, 0]
     chances = probabilities(logits)
     odds = shortlist.disease_odds
-    summary = (
+    summary = [
         logits[rows, best],
         chances[rows, best],
         chances.sum(axis=1),
         np.tanh(odds / 4),
         shortlist.listed,
-    )
-    return order, np.column_stack([shortlist.features[rows, best], *summary])
+    ]
+    return order, np.concatenate([shortlist.features[rows, best], np.array(summary).T], axis=1)
