@@ -30,7 +30,7 @@ class Lists(NamedTuple):
 
     def padded(self, width: int) -> Ints:
         """The first `width` values of each list as a row, filled up with -1."""
-        places: Ints = self.starts[:-1, None] + np.arange(width, dtype=np.int32)
+        places: Ints = np.add.outer(self.starts[:-1], np.arange(width, dtype=np.int32))
         places[places >= self.starts[1:, None]] = -1
         return np.concatenate([self.values, [-1]], dtype=np.int32)[places]
 

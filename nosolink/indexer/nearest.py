@@ -28,6 +28,9 @@ class Hits(NamedTuple):
         shape = (queries, width)
         return cls(np.full(shape, -1), np.zeros(shape, np.float32), np.zeros(shape, np.int64))
 
+    def of(self, queries: int | Ints) -> "Hits":
+        return Hits(self.names[queries], self.scores[queries], self.counts[queries])
+
 
 class Nearest:
     """Searches an index on one device.

@@ -169,6 +169,6 @@ def _coverage(table: _Words, words: Ints, same: Bools, alike: Bools) -> Columns:
         (weights * same).sum(axis=0) / total,
         missed.sum(axis=0) / total,
         missed.max(axis=0),
-        (table.marks[words] & ~same).any(axis=0),
+        np.any(table.marks[words] & ~same, axis=0),
         np.log1p((words >= 0).sum(axis=0)),
     ]

@@ -31,7 +31,7 @@ class Network(NamedTuple):
         with FAISS's, and rounded the same way in any batch.
         """
         if len(features) > _IN_CACHE:
-            return np.concatenate(list(map(self, np.array_split(features, 2))))
+            return np.concatenate([self(half) for half in np.array_split(features, 2)])
         hidden = features.astype(np.float64, order="C") @ self.weights
         hidden += self.biases
         logits = np.maximum(hidden, 0, out=hidden) @ self.outputs + self.offset

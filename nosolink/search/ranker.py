@@ -67,17 +67,17 @@ class Ranker:
         typed, asked = numbered([query.key for query in queries])
         keys = list(map(self._speller.correct, typed))
         vectors = self._index.encoder.encode_keys(keys)
-        hits = Hits(*[column[asked] for column in self._nearest.pool(vectors, DEPTH, WIDTH)])
-        odds, listed = (column[asked] for column in self._lexicon.judge(typed))
+        hits = self._nearest.pool(vectors, DEPTH, WIDTH).of(asked)
         keys, vectors = [keys[i] for i in asked.tolist()], vectors[asked]
         initials = np.zeros(hits.names.shape, np.int64)
         short = np.array([is_short_form(query.text.strip()) for query in queries])
         for i in short.nonzero()[0].tolist():
-            own = Hits(*[column[i] for column in hits])
-            initials[i] = self._add_initials(queries[i].key, vectors[i], own)
+            initials[i] = self._add_initials(queries[i].key, vectors[i], hits.of(i))
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
         features = self._evidence.features(queries, keys, short, hits, preferred, initials)
+        odds, listed = self._lexicon.judge(typed)
+        odds, listed = odds[asked], listed[asked]
         # "all" is a word, and "ALL" a leukemia.
         listed &= ~(short & (hits.scores[:, 0] > 0.999))
         if not self._only_diseases:
