@@ -23,6 +23,7 @@ Scan = Callable[[Floats, int], Ints]
 
 GPU_DEPTH = 2048  # the largest k that FAISS searches on a GPU
 _SHARE_FROM = 2**21  # pairs of vectors, or a millisecond or two of scanning
+_RESCORE_COST = 100  # codes scanned in the time that one exact vector is fetched
 _TORCH_SCORES = 2**28  # scores held on the card at a time
 _TORCH_GROUP = 32
 
@@ -48,7 +49,7 @@ def rescore(flat: Any, queries: Floats, rows: Ints) -> Floats:
     scores = np.empty(rows.shape, np.float32)
     count, width = rows.shape
     pointers = map(faiss.swig_ptr, (scores, rows))
-    with _threads_for(rows.size):
+    with _threads_for(rows.size * _RESCORE_COST):
         flat.compute_distance_subset(count, faiss.swig_ptr(queries), width, *pointers)
     return scores
 

@@ -10,15 +10,13 @@ from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import is_short_form
 from nosolink.encoder.features import numbered
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
-from nosolink.indexer.profile import pack_letters
-from nosolink.indexer.rows import Source
 from nosolink.search.evidence import Evidence, Query
+from nosolink.search.initials import Initials
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Model, probabilities
 from nosolink.search.spelling import Speller
 
 WIDTH = 8  # candidates weighed for each query
-_BY_INITIALS = 3  # how many of them a short form takes from the initials of names
 _TYPICAL_ODDS = 4.0
 
 
@@ -72,7 +70,7 @@ class Ranker:
         initials = np.zeros(hits.names.shape, np.int64)
         short = np.array([is_short_form(query.text.strip()) for query in queries])
         for i in short.nonzero()[0].tolist():
-            initials[i] = self._add_initials(queries[i].key, vectors[i], hits.of(i))
+            initials[i] = self._initials.add(queries[i].key, vectors[i], hits.of(i))
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.profile.preferred[concepts])
         features = self._evidence.features(queries, keys, short, hits, preferred, initials)
@@ -85,33 +83,8 @@ class Ranker:
         return Shortlist(hits, features, odds, listed)
 
     @cached_property
-    def _by_initials(self) -> tuple[Ints, Ints]:
-        rows = self._index.profile.initials.argsort(kind="stable")
-        return self._index.profile.initials[rows], rows
-
-    def _add_initials(self, key: str, vector: Floats, hits: Hits) -> Ints:
-        """Put the likeliest concepts with a name of these initials last among the hits.
-
-        Returns, for each hit with such a name, how many concepts share the initials.
-        """
-        names, profile = self._index.names, self._index.profile
-        initials, rows = self._by_initials
-        code = pack_letters([key.replace(" ", "")])[0]
-        rows = rows[initials.searchsorted(code) : initials.searchsorted(code, "right")]
-        if not len(rows):
-            return np.zeros(WIDTH, np.int64)
-        rows = rows[names.sources[rows].argsort(kind="stable")]
-        concepts, firsts = np.unique(names.concepts[rows], return_index=True)
-        renown = profile.name_counts[concepts] + 2 * profile.child_counts[concepts]
-        renown *= 1 + profile.use_counts[concepts]
-        renown[names.sources[rows[firsts]] <= Source.PREFERRED] *= 4
-        met = set(names.concepts[hits.names[hits.names >= 0]].tolist())
-        likeliest = np.argsort(-renown, kind="stable")[:_BY_INITIALS]
-        new = rows[firsts[[i for i in likeliest if concepts[i] not in met]]]
-        if len(new):
-            hits.names[-len(new) :], hits.counts[-len(new) :] = new, 0
-            hits.scores[-len(new) :] = self._nearest.score(vector[None], names.vectors[new][None])
-        return np.asarray((names.concepts[hits.names, None] == concepts).any(1) * len(concepts))
+    def _initials(self) -> Initials:
+        return Initials(self._nearest)
 
 
 def best_first(shortlist: Shortlist, logits: Floats) -> tuple[Ints, Floats]:
