@@ -1,7 +1,9 @@
 """How time and memory grow with the vocabulary."""
 
+import shutil
 from collections.abc import Sequence
 from itertools import islice
+from statistics import median
 
 import pandas as pd
 
@@ -13,6 +15,7 @@ from benchmarks.width.workload import Workload, generated
 from nosolink.data.vocabularies import read_vocabulary
 from recipe.sources import Sources
 
+ROUNDS = 3
 Names = list[tuple[str, tuple[str, ...]]]
 
 
@@ -32,7 +35,8 @@ def measure(load: Workload, concepts: Names) -> dict[str, float]:
         return load.scratch / "names.parquet"
 
     rows = [(id_, name) for id_, names in concepts for name in names if name.strip()]
-    index = load.scratch / f"{len(rows)}.index"
+    index = load.scratch / "growing.index"
+    shutil.rmtree(index, ignore_errors=True)
     built = load.command("build", saved(rows), "--output", index)
     linked = work(
         "link",
@@ -67,7 +71,11 @@ def measure(load: Workload, concepts: Names) -> dict[str, float]:
 def growth(load: Workload) -> str:
     large, real = large_vocabulary(Sources(load.sources), round(1.1 * load.many))
     own = [(concept.id, concept.names) for concept in read_vocabulary(medic(load.data))]
-    base, tenth, whole = (measure(load, concepts) for concepts in (own, large[::10], large))
+    rounds = [[measure(load, names) for names in (own, large[::10], large)] for _ in range(ROUNDS)]
+    base, tenth, whole = (
+        {key: median(run[key] for run in runs) for key in runs[0]}
+        for runs in zip(*rounds, strict=True)
+    )
     rows = [
         [key, *(number(run[key]) for run in (base, tenth, whole)), f"{whole[key] / tenth[key]:.1f}"]
         for key in base

@@ -73,19 +73,14 @@ class Vocabulary:
             if not isinstance(concept.id, str) or not concept.id.strip():
                 raise NosolinkError(f"a concept's id must be a string, not {concept.id!r}")
             groups.setdefault(concept.id.strip(), []).append(concept)
-        self._hold([_merge(id_, groups[id_]) for id_ in sorted(groups)])
-
-    def _hold(self, concepts: list[Concept]) -> None:
-        self.concepts = concepts
-        self._by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
-        self._by_id |= {c.id: c for c in self.concepts}
+        self.concepts = [_merge(id_, groups[id_]) for id_ in sorted(groups)]
 
     def extended(self, concepts: list[Concept]) -> "Vocabulary":
         """With more concepts, or more of the names and ids of those that it has."""
         ids = {concept.id for concept in concepts}
         vocabulary = Vocabulary([c for c in self if c.id in ids] + concepts)
         others = [c for c in self if c.id not in ids]
-        vocabulary._hold(sorted(others + vocabulary.concepts, key=attrgetter("id")))
+        vocabulary.concepts = sorted(others + vocabulary.concepts, key=attrgetter("id"))
         return vocabulary
 
     def __len__(self) -> int:
@@ -98,6 +93,12 @@ class Vocabulary:
     def positions(self) -> dict[str, int]:
         """Each concept's place in the order, by primary id."""
         return {concept.id: position for position, concept in enumerate(self.concepts)}
+
+    @cached_property
+    def _by_id(self) -> dict[str, Concept]:
+        by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
+        by_id.update((c.id, c) for c in self.concepts)
+        return by_id
 
     def get(self, id_: str) -> Concept | None:
         """The concept that a corpus means by an id: its primary one, or failing that an alternate.
@@ -165,7 +166,7 @@ class Vocabulary:
     @classmethod
     def from_json(cls, packed: bytes) -> Self:
         vocabulary = cls(())  # these are merged and in order already
-        vocabulary._hold([Concept(id_, *map(tuple, lists)) for id_, *lists in json.loads(packed)])
+        vocabulary.concepts = [Concept(id_, *map(tuple, rest)) for id_, *rest in json.loads(packed)]
         return vocabulary
 
     @classmethod

@@ -1,12 +1,12 @@
 """The part of an index that lies in a branch of the hierarchy or under an id prefix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nosolink.collector import collector_paused
-from nosolink.data.concepts import Vocabulary
+from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.index import Index
@@ -17,13 +17,22 @@ from nosolink.indexer.vectors import as_array, store_vectors
 
 @collector_paused()
 def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str]) -> Index:
-    """Keep the concepts in any of the branches whose primary id has any of the prefixes.
-
-    The result is an index like any other, so nothing outside it can answer. Nothing is encoded.
-    """
+    """Keep the concepts in any of the branches whose primary id has any of the prefixes."""
     concepts = index.vocabulary.branches(branches) if branches else index.vocabulary.concepts
     starts = tuple(prefix.strip().casefold() for prefix in prefixes) or ""
-    vocabulary = Vocabulary(c for c in concepts if c.id.casefold().startswith(starts))
+    if part := index_part(index, (c for c in concepts if c.id.casefold().startswith(starts))):
+        return part
+    where = " in that branch" if branches else ""
+    wanted = f"an id that starts with {' or '.join(prefixes)}" if prefixes else "a name"
+    raise NosolinkError(f"no concept{where} has {wanted}")
+
+
+def index_part(index: Index, concepts: Iterable[Concept]) -> Index | None:
+    """These of an index's concepts, or None if they have no name. Nothing is encoded.
+
+    The result is an index like any other, so nothing outside it can answer.
+    """
+    vocabulary = Vocabulary(concepts)
     moved = np.array([vocabulary.positions.get(id_, -1) for id_ in index.ids], np.int32)
 
     old = index.names
@@ -34,9 +43,7 @@ def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str
     inside[old.joint] &= np.array([old.keys[row] not in broken for row in joint], bool)
     kept = replace(old, concepts=moved[old.concepts]).take(np.flatnonzero(inside))
     if not kept.keys:
-        where = " in that branch" if branches else ""
-        wanted = f"an id that starts with {' or '.join(prefixes)}" if prefixes else "a name"
-        raise NosolinkError(f"no concept{where} has {wanted}")
+        return None
     names = Names.arranged(kept, index.encoder.canonical)
     vectors = dict(zip(kept.keys, kept.vectors.tolist(), strict=True))
     rows = [vectors[key] for key in names.vector_keys()]
