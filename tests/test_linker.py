@@ -178,3 +178,10 @@ def test_any_text_gets_a_probability(tiny, text, context):
     link = tiny.link(text, context=context, top_k=2, threshold=0)
     assert 0 <= link.confidence <= 1
     assert bool(link.ids) == bool(link.candidates)
+
+
+def test_texts_with_one_key_keep_their_own_case_and_article(builtin):
+    texts, contexts = ["PD", "pd", "PD"], [None, None, "Panic disorder and agoraphobia."]
+    alone = [builtin.link(text, context=c) for text, c in zip(texts, contexts, strict=True)]
+    assert builtin.link_many(texts, contexts=contexts) == alone
+    assert len({link.confidence for link in alone}) == 3

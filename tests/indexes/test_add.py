@@ -1,6 +1,7 @@
 """Adding concepts, synonyms and corrections."""
 
 import json
+import pickle
 from itertools import product
 
 import numpy as np
@@ -150,3 +151,12 @@ def test_adding_gives_what_building_would(tiny, tmp_path, monkeypatch, size, fir
     np.testing.assert_allclose(vectors, encoder.encode(added.index.names.texts), atol=1e-6)
     assert added.search(names[-25:], 1) == built.search(names[-25:], 1)
     assert added.link_many(names[-25:]) == built.link_many(names[-25:])
+
+
+def test_a_mapped_store_of_codes_can_grow_twice_and_be_pickled(builtin):
+    before = builtin.index.store.ntotal
+    linker = builtin.extend([Concept("A:1", ["zorblax fever"])])
+    linker = pickle.loads(pickle.dumps(linker.extend([Concept("A:2", ["quindle pox"])])))
+    links = linker.link_many(["acute zorblax fever", "severe quindle pox", "pnuemonia"])
+    assert [link.ids for link in links] == [["A:1"], ["A:2"], ["MESH:D011014"]]
+    assert (builtin.index.store.ntotal, linker.index.store.ntotal) == (before, before + 2)

@@ -1,0 +1,37 @@
+"""Work on a second thread."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from nosolink.beside import Beside
+
+OUTLIVING = """
+import sys, threading
+from nosolink import Concept, Linker
+
+def work():
+    threading.main_thread().join()
+    Linker.build([Concept("1", ["gout"])]).extend([Concept("2", ["acne"])]).save(sys.argv[1])
+
+threading.Thread(target=work).start()
+"""
+
+
+def test_an_error_is_raised_where_the_result_is_asked_for():
+    with pytest.raises(ZeroDivisionError):
+        Beside(divmod, 1, 0).result()
+
+
+def test_a_block_that_fails_still_waits_for_the_call():
+    done = []
+    with pytest.raises(KeyError), Beside(lambda: done.append(time.sleep(0.05))):
+        raise KeyError
+    assert done
+
+
+def test_a_thread_that_outlives_the_main_one_can_build(tmp_path):
+    subprocess.run([sys.executable, "-c", OUTLIVING, tmp_path / "index"], check=True)
+    assert (tmp_path / "index" / "index.json").is_file()
