@@ -185,3 +185,9 @@ def test_texts_with_one_key_keep_their_own_case_and_article(builtin):
     alone = [builtin.link(text, context=c) for text, c in zip(texts, contexts, strict=True)]
     assert builtin.link_many(texts, contexts=contexts) == alone
     assert len({link.confidence for link in alone}) == 3
+
+
+def test_a_slip_is_mended_alike_whichever_concept_comes_first():
+    names = [("glass fever",), ("acute glassy cell",)]
+    links = [Linker.build(map(Concept, ids, names)).link("glasy") for ids in ("AB", "BA")]
+    assert links[0].candidates[0].name == links[1].candidates[0].name

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save
@@ -46,6 +46,9 @@ class NgramEncoder(Encoder):
         codes = np.concatenate([self._learned, hashed_codes(self._learned.shape[1])])
         self._learned = codes[: len(self.features)]
         return codes
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "codes"}
 
     @classmethod
     def quantized(cls, features: Ints, vectors: Floats, hashed_scales: Floats) -> Self:

@@ -29,13 +29,13 @@ class Names(Rows):
     @classmethod
     def arranged(cls, rows: Rows, canonical: Callable[[str], str]) -> Self:
         """Keys with one `canonical` form share a vector. Blank keys are left out."""
-        ranks, vectors = _ranked(rows.keys, canonical)
-        order, uses = _merged(rows, ranks)
+        keys, vectors = _numbers(rows.keys, canonical)
+        order, uses = _merged(rows, keys)
         rows = replace(rows.take(order), uses=uses)
         short = _short(rows)
-        settled = _settled(rows, ranks[order], short)
+        settled = _settled(rows, keys[order], short)
         columns = (rows.keys, rows.texts, rows.concepts, rows.sources, rows.uses, rows.joint)
-        return cls(*columns, vectors[ranks[order]], short, settled)
+        return cls(*columns, vectors[keys[order]], short, settled)
 
     def extended(self, names: list[Name], canonical: Callable[[str], str]) -> Self:
         """With more names, whose corrections replace earlier ones. New vectors come last."""
@@ -83,29 +83,33 @@ def _run_starts(values: Ints) -> Ints:
     return np.flatnonzero(np.diff(values, prepend=-1))
 
 
-def _ranked(keys: list[str], canonical: Callable[[str], str]) -> tuple[Ints, Ints]:
-    """Each key's rank by vector, or -1 if it is blank; and each rank's vector.
+def _numbers(keys: list[str], canonical: Callable[[str], str]) -> tuple[Ints, Ints]:
+    """A number for each key, which is -1 for a blank one; and the vector of each number.
 
-    Vectors are numbered as they are met, which keeps a concept's own together in memory.
+    Keys are numbered by vector, and vectors as they are met, which keeps a concept's own together.
     """
-    distinct, places = numbered(chain([""], keys))
-    _, vectors = numbered(map(canonical, distinct[1:]))
+    [_blank, *distinct], places = numbered(chain([""], keys))
+    _, vectors = numbered(map(canonical, distinct))
     order = vectors.argsort(kind="stable")
-    return np.append(-1, order.argsort())[places[1:]], vectors[order]
+    numbers = np.full(1 + len(distinct), -1)
+    numbers[1 + order] = np.arange(len(distinct))
+    return numbers[places[1:]], vectors[order]
 
 
-def _merged(rows: Rows, ranks: Ints) -> tuple[Ints, Ints]:
+def _merged(rows: Rows, keys: Ints) -> tuple[Ints, Ints]:
     """The row that stands for each meaning, and the uses of all that say the same.
 
     Within a key, corrections come first, then meanings by use in the corpus, then by source.
     """
     usual = rows.sources != Source.CORRECTION
-    meanings = (ranks << 33) + 4 * rows.concepts.astype(np.int64) + 2 * rows.joint + usual
-    order = np.lexsort((rows.sources, meanings))[np.count_nonzero(ranks < 0) :]
-    starts = _run_starts(meanings[order])
-    firsts, uses = order[starts], np.add.reduceat(rows.uses[order], starts, dtype=np.int32)
+    [kept] = (keys >= 0).nonzero()
+    facets = [facet[kept] for facet in (keys, rows.concepts, rows.joint, usual)]
+    meanings = np.ravel_multi_index(facets, (len(keys), int(rows.concepts.max()) + 1, 2, 2))
+    order = np.lexsort((rows.sources[kept], meanings))
+    starts, alike = _run_starts(meanings[order]), kept[order]
+    firsts, uses = alike[starts], np.add.reduceat(rows.uses[alike], starts, dtype=np.int32)
     ties = (firsts, rows.sources[firsts], rows.joint[firsts], -uses, usual[firsts])
-    best_first = np.lexsort((*ties, ranks[firsts]))
+    best_first = np.lexsort((*ties, keys[firsts]))
     return firsts[best_first], uses[best_first]
 
 
@@ -118,14 +122,14 @@ def _short(rows: Rows) -> Bools:
     return short
 
 
-def _settled(rows: Rows, ranks: Ints, short: Bools) -> Bools:
+def _settled(rows: Rows, keys: Ints, short: Bools) -> Bools:
     """The rows of each key's best answer, if it is a correction or is clear of its rival."""
     sources, uses, joint = rows.sources, rows.uses, rows.joint
-    best = _run_starts(ranks)
-    together = np.bincount(ranks, joint & (sources == sources[best][ranks])).astype(int)
+    best = _run_starts(keys)
+    together = np.bincount(keys, joint & (sources == sources[best][keys])).astype(int)
     rival = best + np.where(joint[best], together, 1)
-    alone = rival == np.append(best[1:], len(ranks))
+    alone = rival == np.append(best[1:], len(keys))
     rival_uses, rival_source = uses.take(rival, mode="clip"), sources.take(rival, mode="clip")
     ahead = np.where(uses[best], uses[best] > 4 * rival_uses, sources[best] < rival_source)
     clear = (sources[best] == Source.CORRECTION) | (alone | ahead) & (joint[best] | ~short[best])
-    return np.asarray(clear[ranks] & (np.arange(len(ranks)) < rival[ranks]))
+    return np.asarray(clear[keys] & (np.arange(len(keys)) < rival[keys]))

@@ -29,6 +29,7 @@ class Hits(NamedTuple):
         return cls(np.full(shape, -1), np.zeros(shape, np.float32), np.zeros(shape, np.int64))
 
     def of(self, queries: int | Ints) -> "Hits":
+        """A copy of several queries' hits, or a view of one's."""
         return Hits(self.names[queries], self.scores[queries], self.counts[queries])
 
 

@@ -177,11 +177,13 @@ def _write_tables(index: Index, data: Path) -> None:
 
 def _json_pieces(columns: dict[str, list[Any]]) -> Iterator[str]:
     """Their JSON a little at a time, which saves memory and lets other threads run."""
-    for i, (name, values) in enumerate(columns.items()):
-        yield f'{"]," if i else "{"}"{name}":['
+    opening = "{"
+    for name, values in columns.items():
+        yield f'{opening}"{name}":['
         for start in range(0, len(values), _PIECE):
-            piece = json.dumps(values[start : start + _PIECE], separators=(",", ":"))
-            yield "," * bool(start) + piece[1:-1]
+            items = json.dumps(values[start : start + _PIECE], separators=(",", ":"))[1:-1]
+            yield f",{items}" if start else items
+        opening = "],"
     yield "]}"
 
 

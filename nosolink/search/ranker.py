@@ -18,6 +18,8 @@ from nosolink.search.spelling import Speller
 
 WIDTH = 8  # candidates weighed for each query
 _TYPICAL_ODDS = 4.0
+# Steps of the golden ratio, since even ones could meet every concept at its preferred name.
+_SPREAD = [i * 0.618034 % 1 for i in range(200)]
 
 
 class Shortlist(NamedTuple):
@@ -45,7 +47,8 @@ class Ranker:
         self._speller = Speller(self._index.profile, lexicon.words)
         self._evidence = Evidence(self._index)
         # A user's vocabulary of phenotypes or drugs must not have its own kind refused.
-        sample = self._index.names.keys[:: 1 + len(self._index.names.keys) // 200]
+        keys = self._index.names.keys
+        sample = [keys[int(place * len(keys))] for place in _SPREAD]
         self._only_diseases = np.mean(lexicon.judge(sample)[0] > 0) > 0.8
 
     def encode(self, keys: Sequence[str]) -> Floats:

@@ -25,8 +25,8 @@ class Speller:
     @cached_property
     def _ranks(self) -> dict[str, int]:
         """The index's words, the commonest first."""
-        order = self._profile.word_weights.argsort(kind="stable").tolist()
-        return {self._profile.words[position]: rank for rank, position in enumerate(order)}
+        pairs = sorted(zip(self._profile.word_weights.tolist(), self._profile.words, strict=True))
+        return {word: rank for rank, (_, word) in enumerate(pairs)}
 
     @cached_property
     def _by_shape(self) -> dict[tuple[str, int], list[str]]:
