@@ -15,7 +15,6 @@ from recipe.sources import Sources
 from recipe.vocabulary import is_disease
 
 _SUBSTANCES = 60_000  # of MeSH's supplementary records, which would drown the other kinds
-_HPO_ROOT = "HP:0000001"  # named "All", and no phenotype
 _SIDES = ["left", "right", "upper", "lower", "anterior", "posterior", "normal", "human"]
 _ABOUT = [
     "gene",
@@ -65,7 +64,7 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
     kinds["sides"] = [f"{rng.choice(_SIDES)} {name}" for name in places]
     headings = [concept.name for concept in diseases if concept.id.startswith("MESH:D")]
     kinds["about diseases"] = [f"{name} {rng.choice(_ABOUT)}" for name in headings]
-    names = [name for concept in diseases if concept.id != _HPO_ROOT for name in concept.names]
+    names = [name for concept in diseases for name in concept.names]
     taken = {"", *map(normalize, names)}
     spelled_out = {normalize(name) for name in names if not is_short_form(name)}
     return {
