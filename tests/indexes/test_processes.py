@@ -18,10 +18,10 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and resou
 TOGETHER = "import sys; from nosolink.cli import main; {}\nprint(flush=True); input(); main()"
 SMALL_BUILTIN = """
 import nosolink, nosolink.indexer.builtin as builtin
-def read(_):
+def read():
     print("building", file=sys.stderr)
     return [nosolink.Concept("X:1", ["gout"])]
-builtin.read_vocabulary = read
+builtin.Vocabulary.builtin = read
 """
 
 
