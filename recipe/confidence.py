@@ -29,7 +29,6 @@ class Sitting:
         self.index = index = trial.index
         self.known = KnownNames(index, np.zeros(KINDS))
         self.ranker = Ranker(Nearest(index, "cpu", exact=False, float16=False), lexicon)
-        self._positions = {id_: position for position, id_ in enumerate(index.ids)}
         self.asked, self.answered = np.zeros((2, np.prod(KINDS)))
         kinds, articles = name_kinds(index), {}
         self.queries, self.golds, weights = [], [], []
@@ -61,7 +60,7 @@ class Sitting:
 
     def _gold(self, case: Case) -> frozenset[int]:
         concepts = map(self.index.vocabulary.get, case.ids)
-        return frozenset(self._positions[concept.id] if concept else -1 for concept in concepts)
+        return frozenset(self.index.positions[c.id] if c else -1 for c in concepts)
 
     def candidates(self) -> Lists:
         """Only where a choice is to be made; whether to answer at all is the next network's job."""

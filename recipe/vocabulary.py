@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.text import is_short_form, normalize, sorted_words
+from nosolink.data.text import bag, is_short_form, normalize
 from recipe.sources import MeshRecord, Sources
 
 # Vocabularies whose ids are worth handing to users, and free to pass on.
@@ -40,7 +40,7 @@ def compile_vocabulary(sources: Sources) -> tuple[Vocabulary, Vocabulary]:
     homes = compiler.homes | {
         term.id: min(owners)
         for term in phenotypes
-        if (owners := compiler.owners.get(_bag(term.name)))
+        if (owners := compiler.owners.get(bag(term.name)))
     }
     return vocabulary, Vocabulary(
         replace(term, parents=tuple(homes[id_] for id_ in term.parents if id_ in homes))
@@ -70,9 +70,9 @@ class _Compiler:
         self.owners: dict[str, set[str]] = defaultdict(set)
         for id_, draft in self.drafts.items():
             for name in draft.names:
-                self.owners[_bag(name)].add(id_)
+                self.owners[bag(name)].add(id_)
         self.mesh_names = set(self.owners)
-        self.headings = {_bag(record.names[0]) for record in sources.descriptors}
+        self.headings = {bag(record.names[0]) for record in sources.descriptors}
         self.homes: dict[str, str] = {}  # where each ontology term and OMIM id went
 
     def _add_mesh(self, record: MeshRecord, parents: Iterable[str]) -> None:
@@ -110,7 +110,7 @@ class _Compiler:
             if self.homes.setdefault(id_, home) == home != id_:
                 draft.alt_ids.append(id_)
         for name in term.names:
-            words = _bag(name)
+            words = bag(name)
             # Short forms are shared freely: their ambiguity is a fact that confidence needs.
             taken = words in self.mesh_names and home not in self.owners[words]
             if not taken or is_short_form(name) or not draft.names:
@@ -124,7 +124,7 @@ class _Compiler:
     def _home(self, term: Concept, twin: list[str]) -> str | None:
         """The owner of the term's label, else its MeSH cross-reference, else its OMIM id."""
         mesh = [xref for xref in term.xrefs if xref.startswith("MESH:") and xref in self.drafts]
-        if owners := self.owners.get(_bag(term.name)):
+        if owners := self.owners.get(bag(term.name)):
             choices = owners.intersection(mesh) or owners
             return min(choices, key=lambda id_: (not id_.startswith("MESH:D"), id_))
         if term.id in self.homes:
@@ -133,13 +133,9 @@ class _Compiler:
         if mesh and term.id.startswith("MONDO:"):
             return mesh[0]
         # OMIM also has entries for traits, such as anxiety, that MeSH files as no disease.
-        if not twin or _bag(term.name) in self.headings:
+        if not twin or bag(term.name) in self.headings:
             return None
         return self.homes.get(twin[0], twin[0])
-
-
-def _bag(name: str) -> str:
-    return sorted_words(normalize(name))
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from nosolink.encoder.base import Pooling
 from nosolink.indexer.scan import Device
@@ -22,3 +22,7 @@ PoolingOption = Annotated[
     Option(help="A transformer's pooling; SapBERT wants cls.", show_default="its own, or mean"),
 ]
 SeedOption = Annotated[int, Option(min=0, help="Seeds everything random.")]
+VocabulariesArgument = Annotated[
+    list[str],
+    Argument(help='Vocabulary files or "builtin": the one to link to, then more synonyms.'),
+]

@@ -4,9 +4,15 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from nosolink.cli.options import CorpusOption, DeviceOption, PoolingOption, SeedOption
+from nosolink.cli.options import (
+    CorpusOption,
+    DeviceOption,
+    PoolingOption,
+    SeedOption,
+    VocabulariesArgument,
+)
 from nosolink.data.corpora import read_corpus
 from nosolink.data.files import require_free
 from nosolink.data.vocabularies import read_vocabulary
@@ -17,10 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    vocabularies: Annotated[
-        list[str],
-        Argument(help='Vocabulary files or "builtin": the one to link to, then more synonyms.'),
-    ],
+    vocabularies: VocabulariesArgument,
     output: Annotated[Path, Option("--output", "-o", help="The encoder folder to make.")],
     corpus: CorpusOption = None,
     dev: Annotated[

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from nosolink.cli.evaluate import FormatOption, print_tables
-from nosolink.cli.options import CorpusOption, DeviceOption, SeedOption
+from nosolink.cli.options import CorpusOption, DeviceOption, SeedOption, VocabulariesArgument
 from nosolink.data.corpora import read_corpus
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.errors import NosolinkError, needs_extra
@@ -18,10 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def zero_shot(
-    vocabularies: Annotated[
-        list[str],
-        Argument(help='Vocabulary files or "builtin": the one to link to, then more synonyms.'),
-    ],
+    vocabularies: VocabulariesArgument,
     test: Annotated[
         list[Path] | None, Option(help="Withhold the concepts of these articles, and link them.")
     ] = None,

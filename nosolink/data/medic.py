@@ -14,8 +14,7 @@ def read_medic_2012(source: Source) -> Iterator[Concept]:
         if line and not line.startswith("#"):
             left, _, right = line.partition("||")
             ids = [prefixed(id_) for id_ in left.split("|") if id_.strip()]
-            names = right.split("|")
-            names = list(filter(str.strip, map(html.unescape, names) if "&" in right else names))
+            names = list(filter(str.strip, map(html.unescape, right.split("|"))))
             if not ids or not names:
                 raise NosolinkError(f"{source}, line {number}: expected id||name|name")
             yield Concept(ids[0], tuple(names), tuple(ids[1:]))

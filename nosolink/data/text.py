@@ -83,6 +83,11 @@ def sorted_words(key: str) -> str:
     return " ".join(sorted(key.split()))
 
 
+def bag(text: str) -> str:
+    """The same for all spellings and word orders of a name."""
+    return sorted_words(normalize(text))
+
+
 def is_short_form(text: str) -> bool:
     """Whether text is written like an abbreviation: "NSCLC", "A-T", "T2DM", "aHUS", "SCA 1"."""
     if len(text) > LONGEST_SHORT_FORM or text[1:].islower():

@@ -11,7 +11,7 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
 from nosolink.data.provenance import Provenance
-from nosolink.data.text import normalize, sorted_words
+from nosolink.data.text import bag, normalize, sorted_words
 from nosolink.errors import NosolinkError
 
 _COORDINATION = re.compile(r"\b(and|or)\b|/")
@@ -71,7 +71,7 @@ class Examples:
     def _add_names(self, vocabulary: Vocabulary) -> int:
         earlier_ids, earlier_keys = dict(self._by_id), len(self.keys)
         for concept in vocabulary:
-            twin = self._by_bag.get(sorted_words(normalize(concept.name)), earlier_keys)
+            twin = self._by_bag.get(bag(concept.name), earlier_keys)
             label = earlier_ids.get(concept.id)
             if label is None:
                 # A new label is the position of its first key.

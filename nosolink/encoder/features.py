@@ -13,6 +13,7 @@ from nosolink.arrays import Floats, Ints
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+BYTE_SPREAD = 74  # the standard deviation of a random byte
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 _IN_CACHE = 512  # vectors gathered at a time
 _WHOLE_WORD = 1 << 32  # above every n-gram's number

@@ -8,14 +8,13 @@ import torch
 from scipy.sparse import csr_array
 from torch.nn import functional
 
-from nosolink.encoder.features import split_words, word_features
+from nosolink.encoder.features import BYTE_SPREAD, split_words, word_features
 from nosolink.encoder.ngram import HASHED, NgramEncoder
 from nosolink.encoder.tower import Tower
 
 LEARNED = 49_152
 DIMENSIONS = 256
 DROPOUT = 0.25
-_CODE_SPREAD = 74  # the standard deviation of a random byte
 
 
 def untrained(keys: Sequence[str], seed: int = 0) -> NgramEncoder:
@@ -29,7 +28,7 @@ def untrained(keys: Sequence[str], seed: int = 0) -> NgramEncoder:
     idf = 1 + np.log((1 + len(keys)) / (1 + np.minimum(counts[commonest], len(keys))))
     idf /= idf.max() * DIMENSIONS**0.5
     vectors = np.random.default_rng(seed).standard_normal((len(features), DIMENSIONS))
-    hashed = np.full(HASHED, idf.max() / _CODE_SPREAD)
+    hashed = np.full(HASHED, idf.max() / BYTE_SPREAD)
     return NgramEncoder.quantized(features, vectors * idf[:, None], hashed)
 
 

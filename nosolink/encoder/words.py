@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
+from nosolink.encoder.features import BYTE_SPREAD, numbered
 
 DIMENSIONS = 200
-_BYTE_SPREAD = 74  # the standard deviation of a random byte
 
 
 class WordVectors:
@@ -31,7 +31,7 @@ class WordVectors:
         vectors[rows >= 0] = self.matrix[rows[rows >= 0]]
         for unknown in np.flatnonzero(rows < 0).tolist():
             noise = hashlib.shake_128(words[unknown].encode()).digest(self.dimensions)
-            vectors[unknown] = np.frombuffer(noise, np.int8) / (_BYTE_SPREAD * self.dimensions**0.5)
+            vectors[unknown] = np.frombuffer(noise, np.int8) / (BYTE_SPREAD * self.dimensions**0.5)
         return vectors
 
     def respelled(self, spell: Callable[[str], str]) -> Self:
@@ -56,11 +56,10 @@ class Windows(NamedTuple):
     @classmethod
     def over(cls, sequences: Sequence[Sequence[str]], width: int) -> Self:
         sequences = [sequence or [""] for sequence in sequences]
-        flat = list(chain.from_iterable(sequences))
-        numbers = {token: number for number, token in enumerate(dict.fromkeys(flat), 1)}
+        tokens, numbers = numbered(chain.from_iterable(sequences))
         lengths = np.array(list(map(len, sequences)))
-        places = np.arange(len(flat)) + width * np.repeat(np.arange(len(lengths)) + 1, lengths)
+        places = np.arange(len(numbers)) + width * np.repeat(np.arange(len(lengths)) + 1, lengths)
         spaced = np.zeros(places[-1] + width + 1, np.int64)
-        spaced[places] = list(map(numbers.__getitem__, flat))
+        spaced[places] = 1 + numbers
         cells = spaced[places[:, None] + np.arange(width) - (width - 1) // 2]
-        return cls(list(numbers), cells, lengths.cumsum() - lengths)
+        return cls(tokens, cells, lengths.cumsum() - lengths)

@@ -9,13 +9,10 @@ from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Annotation, Document
-from nosolink.data.text import is_short_form, normalize, sorted_words
+from nosolink.data.text import bag as uncached_bag
+from nosolink.data.text import is_short_form
 
-
-@lru_cache(maxsize=2**18)
-def bag(text: str) -> str:
-    """The same for all spellings and word orders of a name."""
-    return sorted_words(normalize(text))
+bag = lru_cache(maxsize=2**18)(uncached_bag)
 
 
 @dataclass(frozen=True)

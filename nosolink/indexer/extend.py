@@ -58,7 +58,7 @@ def extend_index(
     """
     old = index.vocabulary
     added = [_as_held(concept, old) for concept in Vocabulary(concepts)]
-    vocabulary = old.extended(added)
+    vocabulary = old.extended(added) if added else old
     positions = vocabulary.positions
 
     rows = []

@@ -1,7 +1,6 @@
 """Facts about names and concepts that ranking needs, worked out once when an index is built."""
 
 from dataclasses import dataclass
-from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -37,7 +36,7 @@ class Profile:
     @classmethod
     def of(cls, vocabulary: Vocabulary, names: Names) -> Self:
         size = len(vocabulary)
-        words, content = _content(names.keys)
+        words, content = word_lists(map(content_words, names.keys))
         firsts = names.first_rows()
         first = np.zeros(len(names.keys), bool)
         first[firsts] = True
@@ -77,15 +76,6 @@ def content_words(key: str) -> list[str]:
 def pack_letters(strings: list[str]) -> Ints:
     """The first eight bytes of each string as one number, which an array can look up."""
     return np.array([string.encode() for string in strings], "S8").view("<i8")
-
-
-def _content(keys: list[str]) -> tuple[list[str], Lists]:
-    """The distinct content words, and each key's positions among them."""
-    words, (values, starts) = word_lists(map(str.split, keys))
-    content = np.array([word not in FUNCTION_WORDS for word in words])
-    kept = content[values]
-    lists = Lists((content.cumsum() - 1)[values[kept]], np.append(0, kept.cumsum())[starts])
-    return list(compress(words, content)), lists
 
 
 def _initials(words: list[str], keys: Lists) -> Ints:

@@ -63,8 +63,9 @@ class Article:
         words = spans = normalize(self._abbreviations.text).split()
         longest: dict[int, str] = {}  # the longest name that starts at each word
         for size in range(1, _LONGEST_NAME + 1):
+            if size > 1:
+                spans = list(map(" ".join, zip(spans, words[size - 1 :], strict=False)))
             longest.update(compress(enumerate(spans), map(self._known.__contains__, spans)))
-            spans = list(map(" ".join, zip(spans, words[size:], strict=False)))
         found, end = {}, 0
         for start, name in sorted(longest.items()):
             if start >= end:

@@ -30,7 +30,7 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     private index by pointing its own name at this machine.
     """
     # Whatever is loaded on first use is loaded now, and not while requests wait.
-    linker.link("the first mention", top_k=2)
+    linker.link_many(["a mistyped mentoin", "ZQX"], top_k=2)
     linker.concept("")
     turns = Turns(linker)
 

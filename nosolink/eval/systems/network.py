@@ -10,7 +10,6 @@ import torch
 from nosolink.data.documents import Document
 from nosolink.encoder.fitting import Task, fit
 from nosolink.eval.evaluation import score
-from nosolink.eval.subsets import Background
 from nosolink.eval.systems.options import Positive
 from nosolink.eval.systems.word_vectors import Tokens, WordSystem
 
@@ -36,12 +35,11 @@ class NetworkSystem(WordSystem):
 
     def train(self, task: Task, epochs: int, rate: float, development: Sequence[Document]) -> None:
         """Fit the network, and keep the epoch that links `development` best if there is any."""
-        background = Background.of(self.vocabulary) if development else None
 
         def accuracy() -> float:
             self.encode_names()
             links = self.link_documents(development)
-            return score(development, links, self.vocabulary, background).exact_set
+            return score(development, links, self.vocabulary).exact_set
 
         fit(
             self.network,
