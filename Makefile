@@ -1,8 +1,9 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
+CONDA ?= micromamba
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint gpu resources figures
+.PHONY: demo test lint gensim gpu resources figures
 
 demo: $(VENV)/.base
 	$(BIN)/nosolink link "Wilson's disease" "breast and prostate cancers" pnuemonia ibuprofen
@@ -14,6 +15,20 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# pip cannot build gensim on Python 3.14. conda-forge's build goes into an environment of its own,
+# which the virtual one searches last.
+gensim: $(VENV)/.dev $(VENV)/.gensim
+
+$(VENV)/.gensim: | $(BIN)/python
+	@command -v $(CONDA) >/dev/null || { \
+	    echo "$(CONDA) was not found. Install it, or give CONDA=conda or CONDA=mamba." >&2; exit 1; }
+	version=$$($(BIN)/python -c "import sysconfig; print(sysconfig.get_python_version())") && \
+	$(CONDA) create --quiet --yes --prefix $(abspath $(VENV))/conda \
+	    --override-channels --channel conda-forge python=$$version "gensim>=4.4" && \
+	packages=lib/python$$version/site-packages && \
+	echo $(abspath $(VENV))/conda/$$packages > $(VENV)/$$packages/gensim.pth
+	touch $@
 
 # faiss-gpu and faiss-cpu install the same module, so one has to go before the other comes.
 # The download comes first, so that a platform without the wheel keeps the FAISS that it has.
@@ -27,14 +42,16 @@ gpu: $(VENV)/.base
 resources: $(VENV)/.dev
 	$(BIN)/python -m recipe $(CORPORA)
 
-# pyab3p is only compared with, and has wheels up to Python 3.12.
-figures: $(VENV)/.dev
-	$(BIN)/pip install --quiet pyab3p==0.1.1
+figures: gensim
 	$(BIN)/python -m benchmarks.development $(DATA)
 	$(BIN)/python -m benchmarks.accuracy $(DATA) --sources build
 	$(BIN)/python -m benchmarks.systems $(DATA)
 
 $(BIN)/python:
+	@$(PYTHON) -c "" 2>/dev/null || { \
+	    echo "$(PYTHON) was not found. Install it, or name another: make PYTHON=/path/to/python." >&2; \
+	    echo "The tests need Python 3.14, since Ray has no later build; the demo runs on 3.15 too." >&2; \
+	    exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.base: pyproject.toml | $(BIN)/python

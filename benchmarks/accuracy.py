@@ -59,7 +59,7 @@ class Study:
         datasets = [biosyn.Dataset.read(corpus.biosyn) for corpus in self.corpora]
         rankers = {"encoder alone": biosyn.evaluate_encoder, "linker": biosyn.evaluate_linker}
         return [
-            [f"**nosolink**, {label}", *map(_at_ranks, map(rank, encoders, datasets))]
+            [f"**nosolink**, {label}", *map(_at_ranks, map(rank, encoders, datasets, strict=True))]
             for label, rank in rankers.items()
         ]
 

@@ -5,11 +5,14 @@ never saw the development sets.
 """
 
 import argparse
+import json
+import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks import corpora
-from benchmarks.figures import publish, table
+from benchmarks.figures import ROOT, publish, table
+from benchmarks.peers.environment import peers_python
 from nosolink import Link, Linker, Part, resources
 from nosolink.data.abbreviations import Abbreviations, by_short_form
 from nosolink.data.corpora import read_corpus
@@ -60,7 +63,7 @@ def main() -> None:
 
     ablation = [
         [label, *(percent(_exact_set(way, *pair)) for pair in standard)]
-        for label, way in _ways().items()
+        for label, way in _ways([d for _, documents in standard for d in documents]).items()
     ]
     publish(PAGE, "ablation", table(["Linking with", *names], ablation))
 
@@ -93,16 +96,16 @@ def _exact_set(way: Way, linker: Linker, documents: list[Document]) -> float:
     return score(documents, links, linker.index.vocabulary).exact_set
 
 
-def _ways() -> dict[str, Way]:
-    from pyab3p import Ab3p
-
-    ab3p = Ab3p()
+def _ways(documents: list[Document]) -> dict[str, Way]:
+    texts = [document.text for document in documents]
+    command = [peers_python(), "-m", "benchmarks.peers.ab3p"]
+    found = subprocess.check_output(command, input=json.dumps(texts).encode(), cwd=ROOT)
+    ab3p = dict(zip(texts, json.loads(found), strict=True))
 
     def expanded(document: Document, *, by_ab3p: bool = False) -> list[str]:
         short_forms = Abbreviations(document.text)
         if by_ab3p:
-            found = ab3p.get_abbrs(document.text)
-            short_forms.long_forms = by_short_form((p.short_form, p.long_form) for p in found)
+            short_forms.long_forms = by_short_form(ab3p[document.text])
         return [short_forms.expand(mention.text) for mention in document.mentions]
 
     def nearest(linker: Linker, document: Document) -> list[Link]:

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import Any, Generic, Self, TypeVar
-
-R = TypeVar("R")
+from typing import Any, Self
 
 
-class Beside(Generic[R]):
+class Beside[R]:
     """Starts a call at once. A `with` block does not end before the call has.
 
     Not an executor, which refuses work from threads that outlive the main one.

@@ -9,12 +9,12 @@ class NosolinkError(ValueError):
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    """Turn a failed import into advice on which extra to install."""
+def needs_extra(extra: str, how: str = "") -> Iterator[None]:
+    """Turn a failed import into advice on which extra to install, and `how` if not with pip."""
     try:
         yield
     except ModuleNotFoundError as error:
+        how = how or f'in a clone: pip install ".[{extra}]"'
         raise NosolinkError(
-            f"{error.name} is not installed; it comes with nosolink's [{extra}] extra "
-            f'(in a clone: pip install ".[{extra}]")'
+            f"{error.name} is not installed; it comes with nosolink's [{extra}] extra ({how})"
         ) from error

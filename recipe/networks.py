@@ -33,7 +33,8 @@ class _ListTask:
         self.right = torch.from_numpy(np.column_stack([right, ~right.any(axis=1)]))
 
     def losses(self, rng: np.random.Generator) -> Iterator[torch.Tensor]:
-        for batch in rng.choice(len(self.chances), (self.steps, _BATCH), p=self.chances):
+        batches = rng.choice(len(self.chances), (self.steps, _BATCH), p=self.chances)
+        for batch in torch.from_numpy(batches):
             logits = self.module(self.features[batch])[..., 0].masked_fill(
                 ~self.present[batch], -30
             )

@@ -45,7 +45,7 @@ class _Imitation:
     def losses(self, rng: np.random.Generator) -> Iterator[torch.Tensor]:
         for batch in np.array_split(rng.permutation(len(self.texts)), self.steps):
             vectors = self.tower([self.texts[i] for i in batch])
-            yield 1 - (vectors * self.targets[batch]).sum(1).mean()
+            yield 1 - (vectors * self.targets[torch.from_numpy(batch)]).sum(1).mean()
 
 
 def distil(keys: Sequence[str], texts: list[str], targets: torch.Tensor) -> NgramEncoder:

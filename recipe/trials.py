@@ -144,7 +144,7 @@ def _slips(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Itera
         if names:
             name = names[rng.integers(len(names))]
             at, letter = rng.integers(len(name) - 1), rng.choice([*"aeioulnrst"])
-            first, second = name[at : at + 2]
+            first, second = name[at], name[at + 1]
             slip = rng.choice([second + first, second, letter + second, first + letter + second])
             yield Case(name[:at] + slip + name[at + 2 :], (headings[i].id,), 0.3)
 

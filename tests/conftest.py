@@ -1,6 +1,7 @@
 """Fixtures for every test: a tiny vocabulary, the built-in linker, and the evaluation data."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from nosolink import Concept, Linker
+from nosolink.cli import main
 from nosolink.indexer import build_index, save_index
 
-DATA = Path(os.environ.get("NOSOLINK_DATA", Path(__file__).parents[2] / "shared" / "data"))
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("NOSOLINK_DATA", ROOT.parent / "shared" / "data"))
 
 CONCEPTS = [
     Concept("MESH:D009369", ("Neoplasms", "Cancer", "Tumors")),
@@ -70,6 +73,11 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def gensim():
+    return pytest.importorskip("gensim", reason="`make gensim` installs it")
+
+
+@pytest.fixture(scope="session")
 def run():
     """Run the `nosolink` command in a process of its own."""
 
@@ -80,3 +88,52 @@ def run():
         return done
 
     return run
+
+
+@pytest.fixture
+def environment():
+    """For a script that runs in another folder, and must still import this nosolink."""
+    return os.environ | {"PYTHONPATH": str(ROOT)}
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """The code blocks in one language of a page in docs/."""
+
+    def examples(page, language="python"):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+        return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+    return examples
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def snapshot():
+    """The content of every file under a folder, locks aside."""
+    return lambda folder: {
+        path.relative_to(folder): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and path.name != ".lock"
+    }
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run `nosolink` in this process. Gives its exit status or error, its stdout and its stderr."""
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["nosolink", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, *capsys.readouterr()
+
+    return command

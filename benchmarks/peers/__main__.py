@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.figures import ROOT, hardware, publish
 from benchmarks.peers.bench import Bench
+from benchmarks.peers.environment import CACHE
 from benchmarks.peers.report import NAMES, figures_table, picture, ratios_table
 from benchmarks.peers.worker import CLOCKS
-from nosolink.indexer.builtin import cache_folder
 
 PEERS = [name for name in NAMES if name != "nosolink"]
 
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument(
         "--cache",
         type=Path,
-        default=cache_folder() / "peers",
+        default=CACHE,
         help="where the peers' environment and scispaCy's index are kept",
     )
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)

@@ -3,7 +3,6 @@
 import json
 import shutil
 import statistics
-import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from typing import Any
 
 from benchmarks import mentions
 from benchmarks.corpora import medic, ncbi
+from benchmarks.peers.environment import peers_python
 from benchmarks.peers.worker import work
 from nosolink import Candidate, Link, Linker, Part
 from nosolink.data.abbreviations import Abbreviations
@@ -21,7 +21,6 @@ from nosolink.eval.evaluation import evaluate, score
 
 Figures = dict[str, float]
 
-REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 OUTSIDE = {"gilda", "scispacy", "text2term"}  # the tools that live in the other environment
 MOST_ROUNDS = {"text2term": 3, "bert": 1}
 BUILDS = {"scispacy": 1, "bert": 0}
@@ -66,7 +65,6 @@ class Bench:
 
     def run(self, tools: Sequence[str], rounds: int) -> dict[str, Figures]:
         """Each tool's medians. The tools take turns, so that noise falls on all alike."""
-        self._install()
         runs: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for turn in range(rounds):
             for tool in tools:
@@ -87,16 +85,8 @@ class Bench:
         figures["nosolink"]["accuracy_in_context"] = 100 * evaluate(linker, self.test).exact_set
         return figures
 
-    def _install(self) -> None:
-        installed = self.cache / "env" / REQUIREMENTS.name
-        if not installed.exists() or installed.read_bytes() != REQUIREMENTS.read_bytes():
-            subprocess.run([sys.executable, "-m", "venv", installed.parent], check=True)
-            pip = [self._python("gilda"), "-m", "pip", "install", "--quiet"]
-            subprocess.run([*pip, "--requirement", str(REQUIREMENTS)], check=True)
-            shutil.copy(REQUIREMENTS, installed)
-
     def _python(self, tool: str) -> str:
-        return str(self.cache / "env/bin/python") if tool in OUTSIDE else sys.executable
+        return peers_python(self.cache) if tool in OUTSIDE else sys.executable
 
     def _folder(self, tool: str) -> Path:
         return (self.cache if tool == KEPT else self.scratch) / tool

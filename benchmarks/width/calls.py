@@ -108,5 +108,5 @@ def articles(load: Workload) -> str:
     counts, rows = [sum(len(d.mentions) for d in batch) for batch in batches], []
     for name, interface in interfaces.items():
         timer = Timer(load, interface, documents[1::25])
-        rows.append([name, timer.one(batches[0]), *map(timer.rate, batches, counts)])
+        rows.append([name, timer.one(batches[0]), *map(timer.rate, batches, counts, strict=True)])
     return table(["", "One article, ms", *(f"{count:,} mentions, /s" for count in counts)], rows)

@@ -1,5 +1,6 @@
 """The `nosolink` command. Each subcommand parses, calls the library, and prints."""
 
+import gc
 import logging
 import os
 import signal
@@ -46,6 +47,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     # Exiting by an exception lets half-written files be cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(200_000)  # rows and names make no cycles, and looking for any is costly
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own frees late
     try:
         app(prog_name="nosolink")

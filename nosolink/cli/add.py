@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument
 
-from nosolink.collector import collector_paused
 from nosolink.data.additions import read_additions
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
@@ -15,7 +14,6 @@ from nosolink.indexer import add_to_index
 log = logging.getLogger(__name__)
 
 
-@collector_paused()
 def add(
     index: Annotated[Path, Argument(help="The index folder to change.")],
     file: Annotated[

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from nosolink.cli.options import CorpusOption, DeviceOption, PoolingOption
-from nosolink.collector import collector_paused
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
 from nosolink.data.vocabularies import read_vocabulary
@@ -18,7 +17,6 @@ from nosolink.indexer.store import check_output
 log = logging.getLogger(__name__)
 
 
-@collector_paused()
 def build(
     vocabulary: Annotated[
         str,

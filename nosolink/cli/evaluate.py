@@ -122,7 +122,7 @@ def _check_output(path: Path | None, suffixes: tuple[str, ...], inputs: list[Pat
 
 
 def _write(
-    result: "Evaluation", title: str, format_: str, mentions: Path | None, report: Path | None
+    result: Evaluation, title: str, format_: str, mentions: Path | None, report: Path | None
 ) -> None:
     from nosolink.eval.report import render_report
     from nosolink.eval.rows import write_rows
@@ -141,7 +141,7 @@ def _write(
             scratch.write_text(render_report(result, title), encoding="utf-8")
 
 
-def print_tables(heading: str, tables: Iterable["Table"]) -> None:
+def print_tables(heading: str, tables: Iterable[Table]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -1,6 +1,5 @@
 """`nosolink link`."""
 
-import gc
 import logging
 import os
 import stat
@@ -92,7 +91,6 @@ def link(
             chosen = output_format(mentions.format, output, format_)
             linker = Linker.load(index, device=device, exact=exact, float16=float16)
             linker = linker.restrict(branch=branch, prefix=prefix)
-            gc.set_threshold(200_000)  # rows make no cycles, and searching them for any is costly
             with progress_bar(watched) as on_batch:
                 stream = Stream(linker, top_k, threshold, single, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):

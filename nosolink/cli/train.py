@@ -62,8 +62,8 @@ def train(
     documents, development = read_corpus(*corpus or []), read_corpus(*dev or [])
     start = load_encoder(encoder, pooling=pooling) if encoder or pooling else None
     if word_vectors or text:
-        with needs_extra("eval"):
-            from nosolink.encoder.word2vec import untrained_cnn
+        from nosolink.encoder.word2vec import untrained_cnn
+
         start = untrained_cnn(concepts, documents, word_vectors, text, seed)
     if epochs is None:
         epochs = 1 if start and start.architecture == "transformer" else EPOCHS

@@ -75,7 +75,7 @@ class Vocabulary:
             groups.setdefault(concept.id.strip(), []).append(concept)
         self.concepts = [_merge(id_, groups[id_]) for id_ in sorted(groups)]
 
-    def extended(self, concepts: list[Concept]) -> "Vocabulary":
+    def extended(self, concepts: list[Concept]) -> Vocabulary:
         """With more concepts, or more of the names and ids of those that it has."""
         ids = {concept.id for concept in concepts}
         vocabulary = Vocabulary([c for c in self if c.id in ids] + concepts)

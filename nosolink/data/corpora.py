@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from nosolink.collector import collector_paused
 from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.articles import read_documents
 from nosolink.data.documents import Document
@@ -10,7 +9,6 @@ from nosolink.data.files import StrPath
 from nosolink.errors import NosolinkError
 
 
-@collector_paused()
 def read_corpus(*paths: StrPath) -> list[Document]:
     """Read files or folders of annotated articles, keeping one copy of any that is repeated."""
     documents: dict[Document, None] = {}

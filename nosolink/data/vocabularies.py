@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from nosolink.collector import collector_paused
 from nosolink.data.concept_tables import read_concept_table
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.medic import read_medic_2012
@@ -22,7 +21,6 @@ READERS: dict[str, Reader] = {
 }
 
 
-@collector_paused()
 def read_vocabulary(path: StrPath) -> Vocabulary:
     """Read a vocabulary file of any known format, or the built-in one by the name "builtin"."""
     if path == "builtin":

@@ -26,12 +26,12 @@ class Lists(NamedTuple):
     starts: Ints
 
     @classmethod
-    def of(cls, rows: Sequence[list[int]]) -> "Lists":
+    def of(cls, rows: Sequence[list[int]]) -> Lists:
         return cls(np.fromiter(chain.from_iterable(rows), np.int32), offsets(map(len, rows)))
 
     def padded(self, width: int) -> Ints:
         """The first `width` values of each list as a row, filled up with -1."""
-        places: Ints = np.add.outer(self.starts[:-1], np.arange(width, dtype=np.int32))
+        places: Ints = self.starts[:-1, None] + np.arange(width, dtype=np.int32)
         places[places >= self.starts[1:, None]] = -1
         return np.concatenate([self.values, [-1]], dtype=np.int32)[places]
 
@@ -52,7 +52,7 @@ class Lists(NamedTuple):
                 sums[alike[some]] = scales[some] @ vectors
         return sums[:, 0]
 
-    def matrix(self, width: int, weights: Floats | None = None) -> "csr_array":
+    def matrix(self, width: int, weights: Floats | None = None) -> csr_array:
         """One row a list, with a weight in the column of each of its values."""
         from scipy.sparse import csr_array  # for training only
 

@@ -57,7 +57,7 @@ class NgramTower(Tower):
         if self.training:
             features.data *= self.rng.random(features.nnz) >= DROPOUT
         split = len(self.features)
-        total = _SparseProduct.apply(self.learned, features[:, :split])  # type: ignore[no-untyped-call]
+        total = _SparseProduct.apply(self.learned, features[:, :split])
         return functional.normalize(total + _product(features[:, split:], self.hashed))
 
     def to_encoder(self) -> NgramEncoder:

@@ -70,7 +70,8 @@ class SynonymTask:
         """Each key's nearest keys of other concepts, within a cell around a random centre."""
         vectors = self.tower.embed(self.examples.keys)
         labels = torch.from_numpy(self.examples.labels).to(vectors.device)
-        centres = vectors[rng.choice(len(vectors), 1 + len(vectors) // _CELL, replace=False)]
+        seeds = rng.choice(len(vectors), 1 + len(vectors) // _CELL, replace=False)
+        centres = vectors[torch.from_numpy(seeds)]
         for _ in range(3):  # k-means
             cells = (vectors @ centres.T).argmax(1)
             centres = functional.normalize(torch.zeros_like(centres).index_add_(0, cells, vectors))

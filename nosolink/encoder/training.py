@@ -25,6 +25,7 @@ TOWERS = {
 EPOCHS = 5
 
 
+@torch.random.fork_rng(devices=[])  # the caller's random numbers go on as they were
 def train_encoder(
     vocabularies: Sequence[Vocabulary],
     documents: Sequence[Document] = (),

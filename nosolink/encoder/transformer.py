@@ -88,10 +88,11 @@ def _open(source: str) -> SentenceTransformer:
 @contextmanager
 def _without_bars() -> Iterator[None]:
     """transformers draws a bar on every load and save, terminal or not."""
-    enabled = transformers_logging.is_progress_bar_enabled()
-    transformers_logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        if enabled:
-            transformers_logging.enable_progress_bar()
+    with _LOCK:  # the setting is the whole process's
+        enabled = transformers_logging.is_progress_bar_enabled()
+        transformers_logging.disable_progress_bar()
+        try:
+            yield
+        finally:
+            if enabled:
+                transformers_logging.enable_progress_bar()

@@ -3,10 +3,11 @@
 import zlib
 from collections.abc import Callable, Sequence
 from gzip import BadGzipFile
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
 
 from nosolink.arrays import Floats, unit
 from nosolink.data.concepts import Vocabulary
@@ -15,19 +16,25 @@ from nosolink.data.files import read_lines
 from nosolink.data.text import normalize
 from nosolink.encoder.cnn import CnnEncoder
 from nosolink.encoder.words import DIMENSIONS, WordVectors
-from nosolink.errors import NosolinkError
+from nosolink.errors import NosolinkError, needs_extra
 
 LIMIT = 1_000_000  # words read from a file, which lists the commonest first
 ENCODER_LIMIT = 200_000  # fewer for an encoder, since every index holds a copy
 EPOCHS = 10
 
 
+def _gensim() -> Any:
+    how = "pip cannot build it on Python 3.14: run `make gensim` in a clone, or in a conda "
+    with needs_extra("word2vec", how + "environment `conda install -c conda-forge gensim`"):
+        return import_module("gensim").models
+
+
 def read_word2vec(path: Path, limit: int = LIMIT) -> WordVectors:
     """Read word2vec's binary format if the name has ".bin" in it, or else its text format."""
-    binary = ".bin" in path.suffixes
+    binary, load = ".bin" in path.suffixes, _gensim().KeyedVectors.load_word2vec_format
     try:
         # An absolute path, since gensim would take "s3:name" for an address.
-        read = KeyedVectors.load_word2vec_format(path.absolute(), binary=binary, limit=limit)
+        read = load(path.absolute(), binary=binary, limit=limit)
     except (ValueError, EOFError, BadGzipFile, zlib.error) as error:
         raise NosolinkError(
             f"{path}: not in word2vec's {'binary' if binary else 'text'} format, which starts with "
@@ -51,7 +58,7 @@ def train_word2vec(
     lines = [line for _, line in read_lines(text)] if text else []
     lines += [document.text for document in documents]
     lines += [" ".join(concept.names) for vocabulary in vocabularies for concept in vocabulary]
-    model = Word2Vec(
+    model = _gensim().Word2Vec(
         list(map(tokenize, lines)),
         vector_size=DIMENSIONS,
         sg=1,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nosolink.arrays import Bools, Floats
 from nosolink.eval.outcomes import Outcome
 
 RANKS = (1, 5, 10)
@@ -52,7 +53,7 @@ def ratios(tallies: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> dict[str, Rate
     sums = np.array([counts.sum(axis=2), *(counts @ draw for draw in draws)])
     values = sums[..., 0] / np.maximum(sums[..., 1], 1)
     low, high = np.quantile(values[1:], [0.025, 0.975], axis=0).tolist()
-    return dict(zip(tallies, map(Rate, values[0].tolist(), low, high), strict=True))
+    return dict(zip(tallies, map(Rate, values[0].tolist(), low, high, strict=True), strict=True))
 
 
 def mention_scores(outcomes: Sequence[Outcome]) -> Scores:
@@ -60,7 +61,7 @@ def mention_scores(outcomes: Sequence[Outcome]) -> Scores:
     if not outcomes:
         return Scores(0, {})
     ranks = np.array([outcome.rank or np.inf for outcome in outcomes])
-    credits = {
+    credits: dict[str, Floats | Bools] = {
         "exact_set": np.array([outcome.right for outcome in outcomes]),
         **{f"any_id_at_{k}": ranks <= k for k in RANKS},
         "mrr": 1 / ranks,

@@ -5,7 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from nosolink.data.documents import Document, Record
 from nosolink.data.tables import Row, cell_text
@@ -24,7 +24,6 @@ _REMEMBERED = 50_000  # results, of mentions that with their context are at most
 _SHORT = 200
 _WARNINGS = 10
 
-T = TypeVar("T")
 Key = tuple[str, str]  # a mention and its context
 Result = tuple[str, Any]  # the outcome, and what the writer made of the link
 Linked = tuple[list[Row], list[Result], list[Record]]
@@ -131,7 +130,7 @@ def _size(row: Row) -> int:
     return len(text) + len(row.fault) + _CELL * len(row.cells)
 
 
-def _batches(items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
+def _batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
     batch, weight = [], 0
     for item in items:
         batch.append(item)

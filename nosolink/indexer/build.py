@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from nosolink.beside import Beside
-from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
 from nosolink.data.provenance import Provenance
@@ -20,7 +19,6 @@ from nosolink.indexer.vectors import store_vectors
 from nosolink.resources import ENCODER
 
 
-@collector_paused()
 def build_index(
     concepts: Iterable[Concept],
     documents: Sequence[Document] = (),

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from nosolink.beside import Beside
-from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Correction, Vocabulary, prefixed
 from nosolink.data.files import StrPath
 from nosolink.data.text import normalize
@@ -22,7 +21,6 @@ from nosolink.indexer.vectors import appended
 Corrections = Mapping[str, str | Iterable[str]] | Iterable[Correction]
 
 
-@collector_paused()
 def add_to_index(
     folder: StrPath,
     concepts: Iterable[Concept] = (),
@@ -43,7 +41,6 @@ def add_to_index(
     return before, after
 
 
-@collector_paused()
 def extend_index(
     index: Index,
     concepts: Iterable[Concept] = (),

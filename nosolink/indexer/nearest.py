@@ -24,11 +24,11 @@ class Hits(NamedTuple):
     counts: Ints
 
     @classmethod
-    def empty(cls, queries: int, width: int) -> "Hits":
+    def empty(cls, queries: int, width: int) -> Hits:
         shape = (queries, width)
         return cls(np.full(shape, -1), np.zeros(shape, np.float32), np.zeros(shape, np.int64))
 
-    def of(self, queries: int | Ints) -> "Hits":
+    def of(self, queries: int | Ints) -> Hits:
         """A copy of several queries' hits, or a view of one's."""
         return Hits(self.names[queries], self.scores[queries], self.counts[queries])
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from nosolink.collector import collector_paused
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.indexer.concepts import ConceptTable
@@ -15,7 +14,6 @@ from nosolink.indexer.profile import Profile
 from nosolink.indexer.vectors import as_array, store_vectors
 
 
-@collector_paused()
 def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str]) -> Index:
     """Keep the concepts in any of the branches whose primary id has any of the prefixes."""
     concepts = index.vocabulary.branches(branches) if branches else index.vocabulary.concepts

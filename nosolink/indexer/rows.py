@@ -55,14 +55,20 @@ class Rows:
     joint: Bools
 
     @staticmethod
-    def of(names: Sequence[Name]) -> "Rows":
+    def of(names: Sequence[Name]) -> Rows:
         keys, texts, *numbers = ([name[i] for name in names] for i in range(len(Name._fields)))
-        columns: list[Any] = [keys, texts, *map(np.array, numbers, ("i4", "i1", "i4", "?"))]
+        columns: list[Any] = [
+            keys,
+            texts,
+            *map(np.array, numbers, ("i4", "i1", "i4", "?"), strict=False),
+        ]
         return Rows(*columns)
 
     def __iter__(self) -> Iterator[Name]:
         columns = (self.concepts, self.sources, self.uses, self.joint)
-        return map(Name, self.keys, self.texts, *(column.tolist() for column in columns))
+        return map(
+            Name, self.keys, self.texts, *(column.tolist() for column in columns), strict=False
+        )
 
     def __add__(self, other: Self) -> Self:
         keys, texts, *arrays = zip(vars(self).values(), vars(other).values(), strict=True)

@@ -20,7 +20,6 @@ import faiss
 from safetensors.numpy import load_file, save
 
 from nosolink.beside import Beside
-from nosolink.collector import collector_paused
 from nosolink.data.files import StrPath, staged
 from nosolink.data.provenance import Provenance
 from nosolink.encoder import load_encoder
@@ -90,7 +89,6 @@ def _reporting(folder: StrPath) -> Iterator[None]:
         raise NosolinkError(f"{folder}: could not write ({cause}); nothing was changed") from error
 
 
-@collector_paused()
 def write_generation(index: Index, folder: Path, *, encoder: Path | None = None) -> None:
     """Make `index` the content of `folder`. Call it inside `writing` if others can see it.
 
@@ -232,7 +230,6 @@ def read_manifest(folder: StrPath) -> dict[str, Any]:
     return manifest
 
 
-@collector_paused()
 def _read_data(data: Path, manifest: dict[str, Any]) -> Index:
     columns = json.loads((data / "strings.json").read_bytes())
     columns |= load_file(data / "arrays.safetensors")

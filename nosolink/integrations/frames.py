@@ -29,7 +29,7 @@ class _Coded(NamedTuple):
         return np.asarray(self.values.is_null())[self.codes]
 
     def over(self, limit: int) -> NDArray[np.bool_]:
-        return (np.asarray(pc.utf8_length(self.values).fill_null(0)) > limit)[self.codes]
+        return np.asarray(pc.greater(pc.utf8_length(self.values).fill_null(0), limit))[self.codes]
 
     def texts(self, codes: Ints) -> list[Any]:
         """The values, each made once, since many rows may share a long context."""

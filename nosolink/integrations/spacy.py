@@ -52,7 +52,7 @@ class DiseaseLinker:
         while batch := list(islice(rest, batch_size)):
             chosen = list(map(self._chosen, batch))
             links = self.linker.link_documents(
-                map(_document, batch, chosen),
+                map(_document, batch, chosen, strict=False),
                 top_k=self._top_k,
                 threshold=self._threshold,
                 single=self._single,

@@ -162,7 +162,7 @@ def _part(whole: Query, key: str) -> Query:
 def _winners(queries: Sequence[Query], ranking: Ranking) -> list[Choice]:
     columns = (ranking.names[:, 0], ranking.scores[:, 0], ranking.confidence)
     texts = [query.text for query in queries]
-    return list(map(Choice, texts, *(column.tolist() for column in columns)))
+    return list(map(Choice, texts, *(column.tolist() for column in columns), strict=False))
 
 
 def _best(options: list[Option], chances: list[float]) -> Decision:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def doubted(
-    links: list[Link], subset: Index, whole: "Linker", corrected: frozenset[str], threshold: float
+    links: list[Link], subset: Index, whole: Linker, corrected: frozenset[str], threshold: float
 ) -> list[Link]:
     """Discount each guess by the chance that its words mean a concept outside the `subset`.
 

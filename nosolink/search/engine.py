@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
 from nosolink.arrays import Floats, Ints
 from nosolink.data.text import normalize
@@ -19,7 +18,6 @@ from nosolink.search.results import Candidate, Link, Part
 
 _BATCH = 2048  # keys searched at a time, which bounds memory
 
-T = TypeVar("T")
 Mention = tuple[str, Article | None]
 
 
@@ -86,7 +84,11 @@ class Engine:
         found: dict[str, list[Candidate]] = {}
         for batch in _batches(filter(None, dict.fromkeys(keys))):
             hits = self._nearest.concepts(self._decider.ranker.encode(batch), top_k)
-            found.update(zip(batch, map(self._candidates, hits.names, hits.scores), strict=True))
+            found.update(
+                zip(
+                    batch, map(self._candidates, hits.names, hits.scores, strict=False), strict=True
+                )
+            )
         return found
 
     def _known_composite(self, key: str) -> Decision:
@@ -126,7 +128,7 @@ def _rounded(value: float) -> float:
     return round(value * 1e4) / 1e4  # several times faster than round(value, 4)
 
 
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+def _batches[T](items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, _BATCH)):
         yield batch

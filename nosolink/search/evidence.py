@@ -34,7 +34,7 @@ class _Words(NamedTuple):
     marks: Bools
 
     @classmethod
-    def of(cls, words: list[str], weights: Floats) -> "_Words":
+    def of(cls, words: list[str], weights: Floats) -> _Words:
         marks = [len(word) == 1 or word.isdigit() for word in words]  # "type 2", "hepatitis B"
         stems = pack_letters([*words, ""]) & _STEM
         wide = np.concatenate([weights, [0]], dtype=np.float64)  # sums alike in any batch

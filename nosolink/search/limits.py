@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import TypeVar
 
 from nosolink.errors import NosolinkError
 
 MENTION_LIMIT = 1_000  # characters
 CONTEXT_LIMIT = 1_000_000
 
-T = TypeVar("T")
 
-
-def listed(values: Iterable[T], name: str) -> list[T]:
+def listed[T](values: Iterable[T], name: str) -> list[T]:
     if isinstance(values, str):
         raise NosolinkError(f"{name} must be a list of strings, not one string")
+    # Looping over a table gives the names of its columns.
+    if hasattr(values, "columns"):
+        kind = type(values).__name__
+        raise NosolinkError(f'{name} must be one column, as in table["diagnosis"], not a {kind}')
     return list(values)
 
 

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from nosolink.collector import collector_paused
 from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
@@ -91,7 +90,7 @@ class Linker:
         """Index concepts in memory, by default with the shipped encoder."""
         return cls(build_index(concepts, encoder=encoder), device=device)
 
-    def extend(self, concepts: Iterable[Concept] = (), corrections: Corrections = ()) -> "Linker":
+    def extend(self, concepts: Iterable[Concept] = (), corrections: Corrections = ()) -> Linker:
         """A new linker with more concepts or synonyms, and `{mention: id or ids}` corrected.
 
         This one and its folder stay as they are; `nosolink.add_to_index` changes a folder.
@@ -116,7 +115,7 @@ class Linker:
         *,
         branch: str | Iterable[str] | None = None,
         prefix: str | Iterable[str] | None = None,
-    ) -> "Linker":
+    ) -> Linker:
         """A linker over part of this one's concepts. Make it once, and keep it.
 
         `branch` keeps a concept and all below it; `prefix` keeps the primary ids that start so.
@@ -145,7 +144,6 @@ class Linker:
         """
         return self._link([(text, self._article(context))], [context], top_k, threshold, single)[0]
 
-    @collector_paused()
     def link_many(
         self,
         texts: Iterable[str],
@@ -164,7 +162,6 @@ class Linker:
         mentions = list(zip(texts, map(articles.get, around), strict=True))
         return self._link(mentions, around, top_k, threshold, single)
 
-    @collector_paused()
     def link_documents(
         self,
         documents: Iterable[Document],
@@ -183,7 +180,6 @@ class Linker:
         links = iter(self._link(mentions, contexts, top_k, threshold, single))
         return [list(islice(links, len(texts))) for _, texts in groups]
 
-    @collector_paused()
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)

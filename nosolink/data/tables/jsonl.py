@@ -45,6 +45,6 @@ def _records(source: Source) -> Iterator[tuple[int, str, dict[str, Any] | None]]
         if line:
             try:
                 record = json.loads(line)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 record = None
             yield number, line, record if isinstance(record, dict) else None

@@ -61,7 +61,7 @@ def _sheet_rows(source: Source, book: Any, title: str) -> Iterator[Row]:
             if any(cell.data_type == "f" for cell in cells):
                 results = results or enumerate(_cells(_open(source, results=True)[title]), 1)
                 saved = next(row for i, row in results if i == number)
-                values = list(map(_result, values, saved))
+                values = list(map(_result, values, saved, strict=False))
             while values and values[-1] is None:
                 values.pop()
             if extent(values):

@@ -54,8 +54,9 @@ class Chang(NetworkSystem):
             if self.similarity == "none" and not self.join:
                 raise NosolinkError("with no similarity and no join layer there is no score")
 
-    network: "Ranker"
+    network: Ranker
 
+    @torch.random.fork_rng(devices=[])
     def learn(self, documents: Sequence[Document]) -> None:
         options = self.options
         development = read_corpus(options.dev) if options.dev else []

@@ -42,6 +42,7 @@ class Nguyen(NetworkSystem):
         mentions: bool = True
         epochs: int = 6
 
+    @torch.random.fork_rng(devices=[])
     def learn(self, documents: Sequence[Document]) -> None:
         options = self.options
         training, development = self._split(documents)

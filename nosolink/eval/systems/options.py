@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from nosolink.errors import NosolinkError
 
 Positive = Annotated[int, 1]  # the annotation is the least value
 
-T = TypeVar("T")
 
-
-def parse_options(kind: type[T], typed: Mapping[str, str], system: str) -> T:
+def parse_options[T](kind: type[T], typed: Mapping[str, str], system: str) -> T:
     """Fill a dataclass whose fields are booleans, literals, whole numbers or optional files."""
     hints = get_type_hints(kind, include_extras=True)
     for key in typed:

@@ -1,19 +1,16 @@
 """Ranking every name of a vocabulary, with no shortlist."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from nosolink.arrays import Floats
 from nosolink.eval.systems.base import Name, Ranking
 
-K = TypeVar("K", bound=Hashable)
-
 _BLOCK = 128  # texts whose scores are in hand at a time
 
 
-class NameTable(Generic[K]):
+class NameTable[K: Hashable]:
     """Names under the distinct `keys` that a system sees them as.
 
     Scoring each key once saves work, and leaves ties between homonyms to the names' order.

@@ -29,7 +29,10 @@ class ReadableWriter(Writer):
             lines.insert(0, _HEADER)
             columns = zip(*lines, strict=True)
             self._widths = [max(len(c) for c in cells if len(c) <= _WIDEST) for cells in columns]
-        self.emit("  ".join(map(str.ljust, line, self._widths)).rstrip() + "\n" for line in lines)
+        self.emit(
+            "  ".join(map(str.ljust, line, self._widths, strict=True)).rstrip() + "\n"
+            for line in lines
+        )
 
 
 def _line(candidate: Candidate, confidence: str) -> tuple[str, ...]:

@@ -1,10 +1,13 @@
+import gc
 import json
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nosolink import Concept, Linker, NosolinkError
+from nosolink import Concept, Linker, NosolinkError, add_to_index
 from nosolink.data.documents import Annotation, Document
 from nosolink.indexer import build_index
 
@@ -189,5 +192,27 @@ def test_texts_with_one_key_keep_their_own_case_and_article(builtin):
 
 def test_a_slip_is_mended_alike_whichever_concept_comes_first():
     names = [("glass fever",), ("acute glassy cell",)]
-    links = [Linker.build(map(Concept, ids, names)).link("glasy") for ids in ("AB", "BA")]
+    links = [
+        Linker.build(map(Concept, ids, names, strict=True)).link("glasy") for ids in ("AB", "BA")
+    ]
     assert links[0].candidates[0].name == links[1].candidates[0].name
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_a_whole_table_is_not_taken_for_its_column_names(tiny, library):
+    module, columns = import_module(library), {"diagnosis": ["pneumonia"]}
+    table = module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+    for call in (tiny.link_many, tiny.search, lambda t: tiny.link_many(["a"], contexts=t)):
+        with pytest.raises(NosolinkError, match="must be one column"):
+            call(table)
+
+
+def test_no_call_touches_the_collector(concepts, tmp_path, monkeypatch):
+    for name in ("disable", "enable", "set_threshold", "freeze"):
+        monkeypatch.setattr(gc, name, lambda *_, name=name: pytest.fail(f"gc.{name} was called"))
+    Linker.build(concepts).save(tmp_path / "index")
+    add_to_index(tmp_path / "index", corrections={"chest cold": "MESH:D011014"})
+    linker = Linker.load(tmp_path / "index").restrict(prefix="MESH:")
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(linker.link_many, [["pnuemonia", "chest cold"]] * 16))
+    assert {link.ids[0] for links in found for link in links} == {"MESH:D011014"}

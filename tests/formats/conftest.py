@@ -59,7 +59,6 @@ def link(tiny, tmp_path, monkeypatch, capsys, caplog):
     """Run `nosolink link` in this process and in `tmp_path`, on the tiny index, for its output."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Linker, "load", lambda *_, **__: tiny)
-    monkeypatch.setattr("gc.set_threshold", lambda _: None)
     caplog.set_level(logging.INFO, "nosolink")
 
     command = get_command(app)

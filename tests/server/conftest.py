@@ -1,33 +1,12 @@
-"""A running service, and the examples of the docs."""
+"""A running service."""
 
-import os
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-
-ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def environment():
-    """For a script that runs in another folder, and must still import this nosolink."""
-    return os.environ | {"PYTHONPATH": str(ROOT)}
-
-
-@pytest.fixture(scope="session")
-def examples():
-    """The code blocks in one language of a page in docs/."""
-
-    def examples(page, language="python"):
-        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-        return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-
-    return examples
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,9 @@
 """The CNN encoder and its word vectors."""
 
+import sys
+
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from nosolink import Linker
 from nosolink.data.concepts import Vocabulary
@@ -53,8 +54,8 @@ def test_numpy_torch_and_the_saved_copy_agree(trained, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.gz"])
-def test_word2vec_files_are_read_and_keyed_as_names_are(tmp_path, name):
-    written = KeyedVectors(2)
+def test_word2vec_files_are_read_and_keyed_as_names_are(gensim, tmp_path, name):
+    written = gensim.models.KeyedVectors(2)
     written.add_vectors(["Tumours", "tumor"], np.array([[3, 0], [0, 3]], np.float32))
     written.save_word2vec_format(str(tmp_path / name), binary=".bin" in name)
     assert read_word2vec(tmp_path / name).of(["tumor"]).tolist() == [[0, 1]]
@@ -64,20 +65,20 @@ def test_word2vec_files_are_read_and_keyed_as_names_are(tmp_path, name):
 @pytest.mark.parametrize(
     "content", ["", "cancer 1 0\n", "2 2\ncancer 1 0\n", "1 2\ncancer nan 0\n"]
 )
-def test_a_bad_word2vec_file_is_named(tmp_path, content):
+def test_a_bad_word2vec_file_is_named(gensim, tmp_path, content):
     (file := tmp_path / "v.txt").write_text(content)
     with pytest.raises(NosolinkError, match=r"v\.txt: "):
         read_word2vec(file)
 
 
-def test_vectors_are_trained_on_the_text_and_the_names(concepts, tmp_path):
+def test_vectors_are_trained_on_the_text_and_the_names(gensim, concepts, tmp_path):
     (text := tmp_path / "text.txt").write_text("copper builds up\n")
     vectors = train_word2vec([Vocabulary(concepts)], [], text, str.split)
     assert {"copper", "Pneumonia"} <= set(vectors.rows)
     assert np.allclose(np.linalg.norm(vectors.matrix, axis=1), 1)
 
 
-def test_train_then_build_then_link(run, tmp_path):
+def test_train_then_build_then_link(gensim, run, tmp_path):
     (vocabulary := tmp_path / "medic.txt").write_text(
         "D011014||Pneumonia|Lung Inflammation\nD006973||Hypertension|High Blood Pressure\n"
     )
@@ -86,3 +87,9 @@ def test_train_then_build_then_link(run, tmp_path):
     assert run("train", vocabulary, "-o", encoder, "--word-vectors", vectors).returncode == 0
     assert run("build", vocabulary, "-o", index, "--encoder", encoder).returncode == 0
     assert Linker.load(index).search(["pneumonitis"], 1)[0][0].id == "MESH:D011014"
+
+
+def test_without_gensim_the_error_says_how_to_get_it(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(NosolinkError, match=r"gensim is not installed.*make gensim.*conda-forge"):
+        read_word2vec(tmp_path / "vectors.txt")

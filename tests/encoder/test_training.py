@@ -100,3 +100,9 @@ def test_train_build_and_link(run, tmp_path):
     assert "MESH:D006073" in done.stdout
     again = run("train", vocabulary, "-o", tmp_path / "encoder")
     assert again.returncode == 1 and "already exists" in again.stderr
+
+
+def test_training_leaves_the_callers_random_numbers_alone(concepts):
+    before = torch.get_rng_state()
+    train_encoder([Vocabulary(concepts)], epochs=1, seed=7)
+    assert torch.equal(torch.get_rng_state(), before)

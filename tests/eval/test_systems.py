@@ -47,8 +47,10 @@ def vocabulary(concepts):
 
 
 @pytest.fixture(scope="module")
-def make(vocabulary):
+def make(vocabulary, request):
     def make(name, documents=(), **options):
+        if name in ("word-vectors", "chang", "nguyen"):
+            request.getfixturevalue("gensim")
         return make_system(name, vocabulary, documents, {k: str(v) for k, v in options.items()})
 
     return make
@@ -203,7 +205,7 @@ def test_chang_stops_when_development_no_longer_gains(make, monkeypatch, tmp_pat
     assert "Keeping epoch 2" in caplog.text
 
 
-def test_chang_gives_a_homonym_to_the_concept_that_its_corpus_uses():
+def test_chang_gives_a_homonym_to_the_concept_that_its_corpus_uses(gensim):
     vocabulary = Vocabulary([Concept("A", ("Diabetes", "DM")), Concept("B", ("Myotonia", "DM"))])
     system = make_system("chang", vocabulary, [article({"myotonic": "B"})], {"epochs": "0"})
     assert answers(system, "DM") == [["B"]]
