@@ -3,7 +3,7 @@
 import json
 import lzma
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -35,6 +35,10 @@ class Concept:
     """One disease. Its first name is the preferred one.
 
     An alternate id means this very concept; a cross-reference points into another vocabulary.
+    `narrower` holds names of more specific diseases, for which this concept is the nearest answer.
+    `replaces` holds obsolete ids that now mean this concept; they are read and never written.
+    `xref_names` pairs cross-references with their own names, and `used_by` lists the id spaces,
+    such as EFO, that use this concept's id as one of theirs.
     """
 
     id: str
@@ -42,6 +46,10 @@ class Concept:
     alt_ids: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     xrefs: tuple[str, ...] = ()
+    narrower: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()
+    xref_names: tuple[tuple[str, str], ...] = ()
+    used_by: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -64,10 +72,11 @@ class Correction:
 class Vocabulary:
     """Concepts in order of id, so that nothing depends on the order of a file's rows.
 
-    Concepts that repeat a primary id are merged.
+    Concepts that repeat a primary id are merged. `releases` gives each source's release.
     """
 
-    def __init__(self, concepts: Iterable[Concept]) -> None:
+    def __init__(self, concepts: Iterable[Concept], releases: Mapping[str, str] = {}) -> None:
+        self.releases = dict(releases)
         groups: dict[str, list[Concept]] = {}
         for concept in concepts:
             if not isinstance(concept.id, str) or not concept.id.strip():
@@ -188,4 +197,6 @@ def _merge(id_: str, group: list[Concept]) -> Concept:
 
     if not (names := union("names")):
         raise NosolinkError(f"concept {id_} has no name")
-    return Concept(id_, names, union("alt_ids"), union("parents"), union("xrefs"))
+    lists = map(union, ("alt_ids", "parents", "xrefs", "narrower", "replaces"))
+    xref_names = tuple({xref: name for c in group for xref, name in c.xref_names}.items())
+    return Concept(id_, names, *lists, xref_names=xref_names, used_by=union("used_by"))
