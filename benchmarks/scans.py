@@ -45,7 +45,7 @@ def speeds(scan: Scan, queries: Floats) -> tuple[float, float]:
 def on_cpu(index: Index, uses: Counter[str], queries: Floats) -> str:
     rows = []
     for name, exact in {"4-bit codes, the default": False, "Exact": True}.items():
-        rate, one = speeds(cpu_scan(index.store, exact=exact), queries)
+        rate, one = speeds(cpu_scan(index.vectors.store, exact=exact), queries)
         rows.append([name, f"{rate:,.0f}", f"{one:.3f}"])
     quick, full = (
         [[c.id for c in top] for top in Linker(index, device="cpu", exact=exact).search(uses, 1)]
@@ -57,7 +57,7 @@ def on_cpu(index: Index, uses: Counter[str], queries: Floats) -> str:
         f"{table(HEADER, rows)}\n\n"
         f"The two give the same top concept for {same:.3%} of {uses.total():,} corpus mentions, "
         f"and differ on {len(differ)} of the {len(uses):,} distinct strings. "
-        f"{index.store.ntotal:,} vectors; {hardware()}."
+        f"{index.vectors.store.ntotal:,} vectors; {hardware()}."
     )
 
 
@@ -65,10 +65,10 @@ def gpu_scans(index: Index, *, float16: bool) -> Iterator[tuple[str, Scan]]:
     if faiss.get_num_gpus():
         yield (
             f"FAISS on {faiss.get_num_gpus()} GPU(s)",
-            faiss_gpu_scan(index.store, float16=float16),
+            faiss_gpu_scan(index.vectors.store, float16=float16),
         )
     if torch_has_gpu():
-        yield "torch", torch_scan(index.store, "cuda", float16=float16)
+        yield "torch", torch_scan(index.vectors.store, "cuda", float16=float16)
 
 
 def matrix_rate(*, float16: bool, device: str = "cuda", size: int = 8192) -> float:
@@ -81,14 +81,14 @@ def matrix_rate(*, float16: bool, device: str = "cuda", size: int = 8192) -> flo
 
 def on_gpu(index: Index, queries: Floats) -> str:
     """Times include the copies to and from the card."""
-    best = cpu_scan(index.store, exact=True)(queries, 1)
+    best = cpu_scan(index.vectors.store, exact=True)(queries, 1)
     batch = np.resize(queries, (GPU_QUERIES, queries.shape[1]))
     rows = []
     for float16 in (False, True):
         peak = matrix_rate(float16=float16) if torch_has_gpu() else None
         for name, scan in gpu_scans(index, float16=float16):
             rate, one = speeds(scan, batch)
-            operations = 2 * index.store.ntotal * index.store.d * rate
+            operations = 2 * index.vectors.store.ntotal * index.vectors.store.d * rate
             rows.append(
                 [
                     f"{name}, float{16 if float16 else 32}",
@@ -100,7 +100,9 @@ def on_gpu(index: Index, queries: Floats) -> str:
                 ]
             )
     header = [*HEADER, "Best name kept", "TFLOP/s", "Of one card's matrix rate"]
-    return f"{table(header, rows)}\n\n{card()}; {index.store.ntotal:,} vectors; {hardware()}."
+    return (
+        f"{table(header, rows)}\n\n{card()}; {index.vectors.store.ntotal:,} vectors; {hardware()}."
+    )
 
 
 def card() -> str:

@@ -37,7 +37,7 @@ def main(data: Path) -> None:
         rows.append([corpus.name, f"{100 * found.exact_set:.1f}", error, *shares])
     header = ["Corpus", "Exact set", "ECE", f"At {THRESHOLD} (default)", "At 0.5", "At 0.9"]
     note = (
-        f"Building the index of {index.store.ntotal:,} vectors took {seconds:.0f} s of CPU time "
+        f"Building the index of {len(index.vectors):,} vectors took {seconds:.0f} s of CPU time "
         f"on one thread of {hardware()}."
     )
     publish("docs/transformers.md", "transformer", f"{table(header, rows)}\n\n{note}")

@@ -19,11 +19,12 @@ from nosolink.data.documents import Document
 from nosolink.encoder import Encoder
 from nosolink.encoder.examples import Examples
 from nosolink.encoder.training import train_encoder
+from nosolink.search.lexicon import Lexicon
 from recipe import teacher
-from recipe.confidence import Sitting, fit_model
+from recipe.confidence import fit_model
 from recipe.lexicon import fit_lexicon, non_diseases
 from recipe.sources import Sources
-from recipe.trials import Fold, synonym_trial, trials
+from recipe.trials import Fold, Trial, synonym_trial, trials
 from recipe.vocabulary import compile_vocabulary, lean_vocabulary
 
 log = logging.getLogger("recipe")
@@ -73,8 +74,8 @@ def main(
             learn(trained), fit_lexicon(diseases, listed, [*chain(*trained)]), trained, held
         )
 
-    def sit(fold: Fold, seed: int) -> list[Sitting]:
-        return [Sitting(t, fold.lexicon) for t in trials(fold, vocabulary, lean, others, seed)]
+    def sit(fold: Fold, seed: int) -> list[tuple[Trial, Lexicon]]:
+        return [(t, fold.lexicon) for t in trials(fold, vocabulary, lean, others, seed)]
 
     def finish(folder: Path, encoder: Encoder, articles: Articles) -> None:
         log.info("Fitting confidence for %s", folder)
@@ -88,7 +89,7 @@ def main(
     even, odd = ([documents[start::2] for documents in training] for start in (0, 1))
     sittings = sit(fold(even, odd), seed=0) + sit(fold(odd, even), seed=1)
     last = fold(training, development)
-    sittings.append(Sitting(synonym_trial(distilled, vocabulary, lean), last.lexicon))
+    sittings.append((synonym_trial(distilled, vocabulary, lean), last.lexicon))
     finish(work / "development", last.encoder, training)
     sittings += sit(last, seed=2)
     finish(resources.FOLDER, learn(read), read)

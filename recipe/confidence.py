@@ -1,114 +1,140 @@
-"""Fit the networks that rank candidates, weigh readings and state confidence."""
+"""Fit the model that ranks candidates, weighs splits and states confidence.
 
-from collections.abc import Sequence
+Each trial goes through the same pipeline as a user's mentions, and its trace is marked.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
-from nosolink.arrays import Bools, Floats
-from nosolink.data.text import normalize
+from nosolink.arrays import Bools, Floats, Ints
+from nosolink.data.documents import Document
 from nosolink.indexer.nearest import Nearest
-from nosolink.indexer.rows import Source
+from nosolink.indexer.rows import NameKind
 from nosolink.search.article import Article
-from nosolink.search.decision import Decider
-from nosolink.search.evidence import Query
-from nosolink.search.known import KINDS, KnownNames, name_kinds
+from nosolink.search.known import TRAITS, name_traits
 from nosolink.search.lexicon import Lexicon
-from nosolink.search.model import Model
-from nosolink.search.ranker import Ranker, best_first
-from recipe.networks import Lists, fit_network
+from nosolink.search.model import Evidence, Model
+from nosolink.search.pipeline import Options, Pipeline
+from recipe.networks import Quiz, fit_network
 from recipe.trials import Case, Trial
 
+_SHAPE = tuple(TRAITS.values())
 
-class Sitting:
-    """A trial put to its index: how known names fared, and the shortlists of the rest."""
 
-    def __init__(self, trial: Trial, lexicon: Lexicon) -> None:
-        self.index = index = trial.index
-        self.known = KnownNames(index, np.zeros(KINDS))
-        self.ranker = Ranker(Nearest(index, "cpu", exact=False, float16=False), lexicon)
-        self.asked, self.answered = np.zeros((2, np.prod(KINDS)))
-        kinds, articles = name_kinds(index), {}
-        self.queries, self.golds, weights = [], [], []
-        for number, case in enumerate(trial.natural + trial.made):
-            text, nearby = case.text, frozenset[int]()
-            if document := case.article:
-                if document.id not in articles:
-                    texts = [mention.text for mention in document.mentions]
-                    articles[document.id] = Article(index, self.known, document.text, texts)
-                text, nearby = articles[document.id].resolve(text), articles[document.id].concepts
-            key = normalize(text)
-            if key and key not in self.known:
-                self.queries.append(Query(text, key, nearby))
-                self.golds.append(self._gold(case))
-                weights.append(case.weight)
-            elif key and number < len(trial.natural):
-                row = self.known[key]
-                self.asked[kinds[row]] += case.weight
-                self.answered[kinds[row]] += case.weight * (self._answer(row) == self._gold(case))
-        self.weights = np.array(weights)
-        self.shortlist = self.ranker.shortlist(self.queries)
-        self.right: Bools = np.array([
-            [self._answer(row) == gold for row in rows]
-            for rows, gold in zip(self.shortlist.hits.names.tolist(), self.golds, strict=True)
-        ])  # fmt: skip
+class MarkedRun:
+    """One run of a trial through the pipeline, and which of the answers at each step are right."""
+
+    def __init__(self, trial: Trial, lexicon: Lexicon, model: Model) -> None:
+        self._index = index = trial.index
+        pipeline = Pipeline(Nearest(index, "cpu", exact=False, float16=False), model, lexicon)
+        self._joint, self._natural = pipeline.known.joint, len(trial.natural)
+        cases = trial.natural + trial.made
+        articles: dict[Document | None, Article] = {
+            document: Article(index, pipeline.known, document.text, texts)
+            for document in {case.article for case in cases}
+            if document and (texts := [mention.text for mention in document.mentions])
+        }
+        mentions = [(case.text, articles.get(case.article)) for case in cases]
+        self._trace = trace = pipeline.run(mentions, Options())
+        assert trace.searched, "a trial needs mentions that are no known name"
+        self._searched, self._golds = trace.searched, list(map(self._gold, cases))
+        self._weights = np.array([case.weight for case in cases])
+        self._novel = {query: row for row, query in enumerate(trace.searched.novel)}
+        self._cases = [i for i, query in enumerate(trace.queries) if query in self._novel]
+        self._rows = [self._novel[trace.queries[i]] for i in self._cases]
+
+    def known_names(self) -> Floats:
+        """By traits, the weight of the natural cases that are known names, and of those right."""
+        traits, tally = name_traits(self._index), np.zeros((2, np.prod(_SHAPE)))
+        for i, query in enumerate(self._trace.queries[: self._natural]):
+            if query.key and query not in self._novel:
+                row = self._trace.decisions[query][0][0].name
+                right = self._answer(row) == self._golds[i]
+                tally[:, traits[row]] += self._weights[i], self._weights[i] * right
+        return tally
+
+    def candidates(self) -> Quiz:
+        """Mostly where there is a choice to make; whether to answer is the next network's job."""
+        names = self._searched.shortlist.hits.names[self._rows]
+        right = self._right(names)
+        weights = self._weights[self._cases] * np.where(right.any(axis=1), 1, 0.3)
+        return Quiz(_rows(self._searched.evidence, self._rows), names >= 0, right, weights)
+
+    def winners(self) -> Quiz:
+        ranking = self._searched.ranking
+        right = self._right(ranking.names[self._rows, :1])
+        evidence = _rows(ranking.of_best, self._rows)
+        return Quiz(evidence, np.ones_like(right), right, self._weights[self._cases])
+
+    def splits(self) -> Quiz | None:
+        if not (contests := self._searched.contests):
+            return None
+        places = {query: row for row, query in enumerate(contests.options)}
+        cases = [i for i in self._cases if self._trace.queries[i] in places]
+        rows = [places[self._trace.queries[i]] for i in cases]
+        allowed = contests.allowed[rows]
+        right = np.zeros_like(allowed)
+        for marks, i in zip(right, cases, strict=True):
+            options = contests.options[self._trace.queries[i]]
+            marks[: len(options)] = [option.concepts == self._golds[i] for option in options]
+        # A whole that was ruled out is only ever right by one corpus's habit.
+        weights = self._weights[cases] * (allowed[:, 0] | ~right[:, 0])
+        return Quiz(_rows(contests.evidence, rows), allowed, right, weights)
+
+    def _right(self, names: Ints) -> Bools:
+        rows = zip(names.tolist(), self._cases, strict=True)
+        return np.array([[self._answer(n) == self._golds[i] for n in row] for row, i in rows])
 
     def _answer(self, row: int) -> set[int]:
-        return set(map(self.index.names.concepts.item, self.known.answer(row)))
+        return set(map(self._index.names.concepts.item, self._joint.get(row, [row])))
 
     def _gold(self, case: Case) -> frozenset[int]:
-        concepts = map(self.index.vocabulary.get, case.ids)
-        return frozenset(self.index.positions[c.id] if c else -1 for c in concepts)
-
-    def candidates(self) -> Lists:
-        """Only where a choice is to be made; whether to answer at all is the next network's job."""
-        weights = self.weights * np.where(self.right.any(axis=1), 1, 0.3)
-        return Lists(self.shortlist.features, self.shortlist.hits.names >= 0, self.right, weights)
-
-    def winners(self, model: Model) -> Lists:
-        order, features = best_first(self.shortlist, model.candidates(self.shortlist.features))
-        right = np.take_along_axis(self.right, order[:, :1], axis=1)
-        return Lists(features[:, None], np.ones_like(right), right, self.weights)
-
-    def readings(self, model: Model) -> Lists:
-        decider = Decider(self.index, KnownNames(self.index, model.settled), self.ranker, model)
-        _, contests, _ = decider.contests(self.queries)
-        features, present = decider.features(list(contests.values()))
-        right = np.zeros_like(present)
-        for row, (i, options) in enumerate(contests.items()):
-            right[row, : len(options)] = [option.concepts == self.golds[i] for option in options]
-        # A whole that was ruled out is only ever right by one corpus's habit.
-        weights = self.weights[list(contests)] * (present[:, 0] | ~right[:, 0])
-        return Lists(features, present, right, weights)
+        concepts = map(self._index.vocabulary.get, case.ids)
+        return frozenset(self._index.concepts.positions[c.id] if c else -1 for c in concepts)
 
 
-def fit_model(sittings: Sequence[Sitting]) -> Model:
-    """Each network is fitted on what the ones before it produce."""
-    ranking = fit_network(_joined([s.candidates() for s in sittings]), hidden=12, decay=4e-3)
-    model = Model(ranking, ranking, ranking, _settled(sittings))
-    winners = _joined([sitting.winners(model) for sitting in sittings])
+def fit_model(trials: Sequence[tuple[Trial, Lexicon]]) -> Model:
+    """Each network is fitted on what the pipeline produces with the ones before it."""
+
+    def gather[T](model: Model, mark: Callable[[MarkedRun], T]) -> list[T]:
+        return [mark(MarkedRun(trial, lexicon, model)) for trial, lexicon in trials]
+
+    model = Model(_indifferent, _indifferent, _indifferent, np.zeros(_SHAPE))
+    first = gather(model, lambda run: (run.known_names(), run.candidates()))
+    tallies, candidates = zip(*first, strict=True)
+    model = replace(
+        model,
+        candidates=fit_network(candidates, hidden=12, decay=4e-3),
+        known_rates=_known_rates(*np.sum(tallies, axis=0)),
+    )
+    winners = gather(model, MarkedRun.winners)
     model = replace(model, confidence=fit_network(winners, hidden=16, decay=1e-3))
-    readings = _joined([sitting.readings(model) for sitting in sittings])
-    return replace(model, readings=fit_network(readings, hidden=16, decay=5e-4))
+    splits = list(filter(None, gather(model, MarkedRun.splits)))
+    return replace(model, splits=fit_network(splits, hidden=16, decay=5e-4))
 
 
-def _joined(lists: list[Lists]) -> Lists:
-    return Lists(*map(np.concatenate, zip(*(vars(one).values() for one in lists), strict=True)))
+def _indifferent(evidence: Evidence) -> Floats:
+    return np.zeros(evidence.values.shape[:2])
 
 
-def _settled(sittings: Sequence[Sitting]) -> Floats:
-    """How often each kind of known name is right, smoothed since many kinds are rare."""
-    asked, answered = np.sum([(s.asked, s.answered) for s in sittings], axis=0)
-    cells = np.indices(KINDS).reshape(len(KINDS), -1)
-    traits = np.hstack([np.eye(size)[cell] for size, cell in zip(KINDS, cells, strict=True)])
+def _rows(evidence: Evidence, rows: list[int]) -> Evidence:
+    return Evidence(evidence.names, evidence.values[rows])
+
+
+def _known_rates(asked: Floats, answered: Floats) -> Floats:
+    """How often a known name is right, by its traits, smoothed since many combinations are rare."""
+    cells = np.indices(_SHAPE).reshape(len(_SHAPE), -1)
+    traits = np.hstack([np.eye(size)[cell] for size, cell in zip(_SHAPE, cells, strict=True)])
     traits = PolynomialFeatures(interaction_only=True).fit_transform(traits)
     regression = LogisticRegression(C=0.01, max_iter=1000).fit(
         np.vstack([traits, traits]),
         np.repeat([1, 0], len(traits)),
-        np.concatenate([answered, asked - answered]),
+        np.concatenate([answered, np.maximum(asked - answered, 0)]),
     )
-    rates = regression.predict_proba(traits)[:, 1].reshape(KINDS)
-    rates[Source.CORRECTION] = 1
+    rates = regression.predict_proba(traits)[:, 1].reshape(_SHAPE)
+    rates[NameKind.CORRECTION] = 1
     return np.asarray(rates.round(4))

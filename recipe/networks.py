@@ -1,6 +1,6 @@
 """Fit a network that picks one of several options, or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,23 +8,23 @@ import torch
 
 from nosolink.arrays import Bools, Floats
 from nosolink.encoder.fitting import fit
-from nosolink.search.model import Network
+from nosolink.search.model import Evidence, Network
 
 _BATCH = 512
 
 
 @dataclass(frozen=True)
-class Lists:
+class Quiz:
     """Lists of options, padded to one length: which are `present`, and which are `right`."""
 
-    features: Floats
+    evidence: Evidence
     present: Bools
     right: Bools
     weights: Floats
 
 
 class _ListTask:
-    def __init__(self, module: torch.nn.Module, lists: Lists, features: Floats, decay: float):
+    def __init__(self, module: torch.nn.Module, lists: Quiz, features: Floats, decay: float):
         self.module, self.decay, self.steps = module, decay, 100
         self.chances = lists.weights / lists.weights.sum()
         self.features = torch.from_numpy(features.astype(np.float32))
@@ -47,10 +47,13 @@ class _ListTask:
 
 
 def fit_network(
-    lists: Lists, *, hidden: int, decay: float, members: int = 3, epochs: int = 12
+    quizzes: Sequence[Quiz], *, hidden: int, decay: float, members: int = 3, epochs: int = 12
 ) -> Network:
     """The mean of a few small networks, which is one wider network. It takes raw features."""
-    flat = lists.features[lists.present].astype(np.float64)
+    evidence, *arrays = zip(*(vars(quiz).values() for quiz in quizzes), strict=True)
+    features = np.concatenate([some.values for some in evidence])
+    lists = Quiz(Evidence(evidence[0].names, features), *map(np.concatenate, arrays))
+    flat = features[lists.present].astype(np.float64)
     mean, spread = flat.mean(axis=0), flat.std(axis=0) + 0.02
     fitted = []
     for seed in range(members):
@@ -58,12 +61,13 @@ def fit_network(
         module = torch.nn.Sequential(
             torch.nn.Linear(len(mean), hidden), torch.nn.ReLU(), torch.nn.Linear(hidden, 1)
         )
-        task = _ListTask(module, lists, (lists.features - mean) / spread, decay)
+        task = _ListTask(module, lists, (features - mean) / spread, decay)
         fit(module, task, epochs=epochs, rate=0.01, seed=seed)
         fitted.append([weights.detach().double().numpy() for weights in module.parameters()])
     first, biases, outputs, offsets = zip(*fitted, strict=True)
     weights = np.concatenate(first).T / spread[:, None]
     return Network(
+        lists.evidence.names,
         np.ascontiguousarray(weights),
         np.concatenate(biases) - mean @ weights,
         np.concatenate(outputs, axis=1)[0] / members,

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument
 
 from nosolink.data.additions import read_additions
-from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
 from nosolink.indexer import add_to_index
 
@@ -28,18 +27,16 @@ def add(
     if str(index) == "builtin" and not index.exists():
         raise NosolinkError("add to a copy of the built-in index: nosolink build builtin -o DIR")
     concepts, corrections = read_additions(file)
-    before, after = add_to_index(index, concepts, corrections, source=Path(file).name)
-    if after is before:
+    added = add_to_index(index, concepts, corrections, source=Path(file).name)
+    if not added.changed:
         log.info(f"{index} already has all of {file}")
         return
-    was, now = before.counts(), after.counts()
     log.info(
-        f"Added to {index}: concepts {now['concepts'] - was['concepts']:,}, "
-        f"names {now['names'] - was['names']:,}, corrections {len(corrections):,}"
+        f"Added to {index}: concepts {added.concepts:,}, names {added.names:,}, "
+        f"corrections {added.corrections:,}"
     )
-    shared = after.names.shared_keys()
-    if names := [name for c in concepts for name in c.names if normalize(name) in shared]:
+    if added.shared:
         log.info(
-            f"Added names that belong to more than one concept: {len(names):,}, such as "
-            f"{names[0]!r}. A correction (columns mention and id) settles which one wins."
+            f"Added names that belong to more than one concept: {len(added.shared):,}, such as "
+            f"{added.shared[0]!r}. A correction (columns mention and id) settles which one wins."
         )

@@ -12,7 +12,7 @@ from nosolink.data.corpora import read_corpus
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.encoder import load_encoder
 from nosolink.indexer import build_index, save_index
-from nosolink.indexer.store import check_output
+from nosolink.indexer.folder import check_output
 
 log = logging.getLogger(__name__)
 

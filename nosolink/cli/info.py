@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from nosolink.indexer import load_index
 from nosolink.indexer.builtin import builtin_folder, builtin_index
-from nosolink.indexer.store import FORMAT
+from nosolink.indexer.folder import read_manifest
 
 _SHOWN = 8  # items of a list in the table
 
@@ -24,7 +24,10 @@ def info(
     """Check an index, and say what it holds and what it was built from."""
     loaded = builtin_index() if index is None else load_index(index)
     folder = str(index or builtin_folder()) if loaded.stamp else None
-    facts = {"folder": folder, "format": FORMAT} | loaded.describe()
+    facts = {
+        "folder": folder,
+        "format": folder and read_manifest(folder)["format"],
+    } | loaded.describe()
     if format_ == "json":
         print(json.dumps(facts, indent=2))
         return

@@ -1,12 +1,15 @@
 """The one normalization that names and mentions both go through.
 
-Saved indexes and encoders hold its output, so a change here is a change of their format.
+A saved index records `VERSION` beside the keys that it holds. Raise it with any change to what this
+module gives, and older indexes derive their keys again when they are opened.
 """
 
 import html
 import re
 import unicodedata
 from functools import lru_cache
+
+VERSION = 1
 
 # Not "a", which tells hepatitis A from hepatitis.
 FUNCTION_WORDS = frozenset(
@@ -81,6 +84,10 @@ def normalize_word(word: str) -> str:
 def sorted_words(key: str) -> str:
     """A key's words in alphabetical order, which all its reorderings share."""
     return " ".join(sorted(key.split()))
+
+
+def content_words(key: str) -> list[str]:
+    return [word for word in key.split() if word not in FUNCTION_WORDS]
 
 
 def bag(text: str) -> str:

@@ -65,14 +65,18 @@ def offsets(sizes: Iterable[int]) -> Ints:
     return np.fromiter(accumulate(sizes, initial=0), np.int32)
 
 
-def numbered(strings: Iterable[str]) -> tuple[list[str], Ints]:
-    """The distinct strings in the order that they are met, and each one's position among them."""
-    positions = defaultdict[str, int](count().__next__)
+def numbered(strings: Iterable[str], first: Iterable[str] = ()) -> tuple[list[str], Ints]:
+    """The distinct strings in the order that they are met, and each one's position among them.
+
+    The list starts with `first`, which are distinct too.
+    """
+    numbers = count()
+    positions = defaultdict(numbers.__next__, zip(first, numbers, strict=False))
     values = np.fromiter(map(positions.__getitem__, strings), np.int32)
     return list(positions), values
 
 
-def word_lists(rows: Iterable[list[str]]) -> tuple[list[str], Lists]:
+def word_lists(rows: Iterable[list[str]], first: Iterable[str] = ()) -> tuple[list[str], Lists]:
     """The distinct words, and each row's positions among them."""
     sizes: list[int] = []
 
@@ -81,7 +85,7 @@ def word_lists(rows: Iterable[list[str]]) -> tuple[list[str], Lists]:
             sizes.append(len(row))
             yield row
 
-    words, values = numbered(chain.from_iterable(measured()))
+    words, values = numbered(chain.from_iterable(measured()), first)
     return words, Lists(values, offsets(sizes))
 
 
@@ -105,6 +109,11 @@ def word_features(words: Sequence[str]) -> Lists:
     inside[ends - 1] = inside[ends - 2, 1] = inside[ends, 1] = False
     grams[ends, 0] = digests(encoded) + _WHOLE_WORD
     return Lists(grams[inside], offsets([2 * len(word) for word in encoded]))
+
+
+def pack_letters(strings: list[str]) -> Ints:
+    """The first eight bytes of each string as one number, which an array can look up."""
+    return np.array([string.encode() for string in strings], "S8").view("<i8")
 
 
 def digests(texts: Iterable[bytes]) -> Ints:

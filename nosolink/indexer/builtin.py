@@ -13,8 +13,10 @@ from nosolink import resources
 from nosolink.data.concepts import Vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.indexer.build import build_index
+from nosolink.indexer.folder import checksum
+from nosolink.indexer.format_2 import DERIVATION
 from nosolink.indexer.index import Index
-from nosolink.indexer.store import FORMAT, checksum, load_index, save_index
+from nosolink.indexer.store import FORMAT, load_index, save_index
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ def cache_folder() -> Path:
 def builtin_folder() -> Path:
     """Named for what it is made from, so that an upgrade never meets a stale index."""
     sources = (resources.VOCABULARY, resources.ENCODER / "weights.safetensors")
-    digest = zlib.crc32("".join(map(checksum, sources)).encode())
+    digest = zlib.crc32(repr([*map(checksum, sources), DERIVATION]).encode())
     return cache_folder() / f"builtin-{FORMAT}-{digest:08x}"
 
 

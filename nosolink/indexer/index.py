@@ -8,57 +8,54 @@ from typing import Any
 import numpy as np
 
 from nosolink.data.concepts import Vocabulary
-from nosolink.data.provenance import Provenance
-from nosolink.encoder import Encoder
 from nosolink.indexer.concepts import ConceptTable
+from nosolink.indexer.contents import Contents
 from nosolink.indexer.names import Names
-from nosolink.indexer.profile import Profile
-from nosolink.indexer.rows import Source
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What an index was built from: file names, and SHA-256 checksums of their content.
-
-    The encoder's checksum is that of its saved files, so an index has one once it is saved.
-    """
-
-    vocabulary: str
-    vocabulary_checksum: str
-    corpora: tuple[str, ...] = ()
-    additions: tuple[str, ...] = ()
-    encoder: str = "memory"
-    encoder_checksum: str | None = None
+from nosolink.indexer.rows import NameKind, by_key
+from nosolink.indexer.statistics import Statistics
+from nosolink.indexer.vectors import Vectors
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
-    """Concepts, their names, and the names' vectors in a FAISS `store`. It never changes.
+class Index(Contents):
+    """Concepts, their names, the words of those, and the names' vectors. It never changes.
 
-    `provenance` covers the corpus mentions among the names; the encoder has its own.
-    `scale` maps the encoder's scores to the shipped encoder's; see `indexer.scale`.
     `stamp` is a checksum of the files that it was read from, if it was read.
     """
 
     concepts: ConceptTable
     names: Names
-    profile: Profile
-    store: Any
-    encoder: Encoder
-    scale: list[list[float]]
-    provenance: Provenance
-    origin: Origin
+    words: list[str]
+    vectors: Vectors
     stamp: str | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The concepts as objects, which linking itself can do without."""
+        return self.concepts.vocabulary
+
+    @property
+    def ids(self) -> list[str]:
+        return self.concepts.ids
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return Statistics(self.concepts, self.names, self.words)
+
+    @cached_property
+    def corrected(self) -> frozenset[str]:
+        """The keys that have a correction."""
+        return frozenset(by_key(self.corrections))
 
     def counts(self) -> dict[str, int]:
         """A concept's names or mentions that normalize alike count as one."""
-        rows = np.bincount(self.names.sources, minlength=len(Source)).tolist()
+        rows = np.bincount(self.names.kinds, minlength=len(NameKind)).tolist()
         return {
             "concepts": len(self.ids),
-            "names": rows[Source.PREFERRED] + rows[Source.SYNONYM],
-            "corpus_mentions": rows[Source.MENTION],
-            "corrections": len(self.names.corrections()),
-            "vectors": self.store.ntotal,
+            "names": rows[NameKind.PREFERRED] + rows[NameKind.SYNONYM],
+            "corpus_mentions": rows[NameKind.MENTION],
+            "corrections": len(self.corrected),
+            "vectors": len(self.vectors),
         }
 
     def describe(self) -> dict[str, Any]:
@@ -69,23 +66,5 @@ class Index:
             "id_prefixes": dict(prefixes.most_common()),
             **asdict(self.origin),
             "architecture": self.encoder.architecture,
-            "dimensions": self.store.d,
+            "dimensions": self.vectors.store.d,
         }
-
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        """The concepts as objects, which linking itself can do without."""
-        return Vocabulary.from_json(self.concepts.packed)
-
-    @cached_property
-    def ids(self) -> list[str]:
-        return [id_ for id_, _, _ in self.concepts.details]
-
-    @cached_property
-    def positions(self) -> dict[str, int]:
-        return {id_: position for position, id_ in enumerate(self.ids)}
-
-    @cached_property
-    def findable(self) -> int:
-        """How many concepts have a name with a letter or digit in it."""
-        return len(np.unique(self.names.concepts))

@@ -42,18 +42,24 @@ class Nearest:
 
     def __init__(self, index: Index, device: str, *, exact: bool, float16: bool) -> None:
         self.index = index
-        self._scan = open_scan(index.store, device, exact=exact, float16=float16)
-        self._exact_scan = cpu_scan(index.store, exact=True)
-        self._flat = exact_part(index.store)
-        self._postings, self._starts = index.profile.postings, index.profile.posting_starts
+        store, self._added = index.vectors.store, index.vectors.added
+        self._scan = open_scan(store, device, exact=exact, float16=float16)
+        self._exact_scan = cpu_scan(store, exact=True)
+        self._added_scan = cpu_scan(self._added, exact=True)
+        self._flat = exact_part(store)
+        self._stored, self._late = store.ntotal, self._added.ntotal
 
     def score(self, queries: Floats, vectors: Ints) -> Floats:
         """The inner product of each query with each of its own row of stored vectors."""
-        return rescore(self._flat, queries, vectors)
+        if not self._late:
+            return rescore(self._flat, queries, vectors)
+        stored = rescore(self._flat, queries, np.minimum(vectors, self._stored - 1))
+        added = rescore(self._added, queries, np.maximum(vectors - self._stored, 0))
+        return np.where(vectors < self._stored, stored, added)
 
     def concepts(self, queries: Floats, k: int) -> Hits:
         """Exactly k concepts for each query, or all there are. One may own many near names."""
-        k = min(k, self.index.findable)
+        k = min(k, self.index.statistics.findable)
         hits = Hits.empty(len(queries), k)
         waiting, depth = np.arange(len(queries)), DEPTH if k == 1 else max(2 * DEPTH, 10 * k)
         while len(waiting):
@@ -66,19 +72,19 @@ class Nearest:
 
     def pool(self, queries: Floats, depth: int, width: int) -> Hits:
         """Up to `width` concepts among the `depth` nearest vectors."""
-        depth = min(depth, self._flat.ntotal)
-        deep = depth > GPU_DEPTH or depth == self._flat.ntotal
-        vectors = np.sort((self._exact_scan if deep else self._scan)(queries, depth), axis=1)
+        depth = min(depth, self._stored + self._late)
+        vectors = np.sort(self._proposed(queries, depth), axis=1)
         scores = self.score(queries, vectors)
-        order = np.argsort(-scores, axis=1, kind="stable")
-        order += np.arange(0, order.size, depth)[:, None]
+        order = np.argsort(-scores, axis=1, kind="stable")[:, :depth]
+        order += np.arange(0, scores.size, scores.shape[1])[:, None]
         vectors, scores = vectors.take(order.ravel()), scores.take(order.ravel())
 
         # One entry for each concept of each vector, still by query and from best to worst.
-        starts = self._starts[vectors]
-        sizes = self._starts[vectors + 1] - starts
+        postings, bounds = self.index.statistics.postings
+        starts = bounds[vectors]
+        sizes = bounds[vectors + 1] - starts
         source = np.repeat(np.arange(len(vectors)), sizes)
-        names = self._postings[np.arange(len(source)) + (starts + sizes - sizes.cumsum())[source]]
+        names = postings[np.arange(len(source)) + (starts + sizes - sizes.cumsum())[source]]
         pairs = source // depth * len(self.index.ids) + self.index.names.concepts[names]
         counts = _counted_at_first(pairs)
         [firsts] = counts.nonzero()
@@ -91,6 +97,15 @@ class Nearest:
         hits.scores[cells] = scores[source[firsts]]
         hits.counts[cells] = counts[firsts]
         return hits
+
+    def _proposed(self, queries: Floats, depth: int) -> Ints:
+        """For each query, at least `depth` vectors among which its nearest are."""
+        deep = depth > GPU_DEPTH or depth >= self._stored
+        vectors = (self._exact_scan if deep else self._scan)(queries, min(depth, self._stored))
+        if not self._late:
+            return vectors
+        added = self._added_scan(queries, min(depth, self._late))
+        return np.hstack([vectors, self._stored + added])
 
 
 def _counted_at_first(values: Ints) -> Ints:

@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from nosolink.data.concepts import Concept, Vocabulary
+from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
-from nosolink.indexer.concepts import ConceptTable
+from nosolink.indexer.build import derive_index, reusing
 from nosolink.indexer.index import Index
-from nosolink.indexer.names import Names
-from nosolink.indexer.profile import Profile
-from nosolink.indexer.vectors import as_array, store_vectors
+from nosolink.indexer.rows import by_key
 
 
 def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str]) -> Index:
@@ -26,30 +23,18 @@ def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str
 
 
 def index_part(index: Index, concepts: Iterable[Concept]) -> Index | None:
-    """These of an index's concepts, or None if they have no name. Nothing is encoded.
+    """These of an index's concepts, or None if they have no name. Their vectors are reused.
 
     The result is an index like any other, so nothing outside it can answer.
     """
-    vocabulary = Vocabulary(concepts)
-    moved = np.array([vocabulary.positions.get(id_, -1) for id_ in index.ids], np.int32)
-
-    old = index.names
-    inside = moved[old.concepts] >= 0
-    # An answer of several concepts is no answer once one of them is gone.
-    joint = np.flatnonzero(old.joint).tolist()
-    broken = {old.keys[row] for row in joint if not inside[row]}
-    inside[old.joint] &= np.array([old.keys[row] not in broken for row in joint], bool)
-    kept = replace(old, concepts=moved[old.concepts]).take(np.flatnonzero(inside))
-    if not kept.keys:
+    vocabulary = Vocabulary(concepts, index.concepts.releases)
+    if not any(normalize(name) for concept in vocabulary for name in concept.names):
         return None
-    names = Names.arranged(kept, index.encoder.canonical)
-    vectors = dict(zip(kept.keys, kept.vectors.tolist(), strict=True))
-    rows = [vectors[key] for key in names.vector_keys()]
-    return replace(
+    inside = set(vocabulary.positions).issuperset  # a composite goes if any of its concepts does
+    contents = replace(
         index,
-        concepts=ConceptTable.of(vocabulary),
-        names=names,
-        profile=Profile.of(vocabulary, names),
-        store=store_vectors(rows, as_array(index.store).__getitem__),
-        stamp=None,
+        mentions=[mention for mention in index.mentions if inside(mention.ids)],
+        corrections=[c for c in by_key(index.corrections).values() if inside(c.ids)],
     )
+    rows = dict(zip(index.names.keys, index.names.vectors.tolist(), strict=True))
+    return derive_index(vocabulary, contents, reusing(index.vectors, rows, index.encoder))

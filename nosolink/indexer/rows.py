@@ -1,7 +1,7 @@
-"""What a vocabulary and a corpus say that keys mean, before it is put in order."""
+"""What a vocabulary, a corpus and corrections say that keys mean, before it is put in order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from nosolink.arrays import Bools, Ints
-from nosolink.data.abbreviations import Abbreviations
-from nosolink.data.concepts import Vocabulary
-from nosolink.data.documents import Document
+from nosolink.data.concepts import Concept, Correction
 from nosolink.data.text import normalize
+from nosolink.indexer.contents import CorpusMention
+
+type Positions = Mapping[str, int]
 
 
-class Source(IntEnum):
+class NameKind(IntEnum):
     """Where a name comes from. Rows that say the same thing merge into the lowest.
 
     A correction keeps a row of its own, so that replacing it takes nothing else away.
@@ -28,7 +29,7 @@ class Source(IntEnum):
     MENTION = 3
 
 
-class Name(NamedTuple):
+class Meaning(NamedTuple):
     """One meaning of a key. `concept` is a position in the vocabulary.
 
     `uses` counts the articles of a corpus that mean it so. The `joint` rows of a key are one
@@ -38,37 +39,32 @@ class Name(NamedTuple):
     key: str
     text: str
     concept: int
-    source: int
+    kind: int
     uses: int = 0
     joint: bool = False
 
 
 @dataclass(frozen=True)
-class Rows:
-    """`Name`s as columns."""
+class Meanings:
+    """`Meaning`s as columns, a row each."""
 
     keys: list[str]
     texts: list[str]
     concepts: Ints
-    sources: Ints
+    kinds: Ints
     uses: Ints
     joint: Bools
 
     @staticmethod
-    def of(names: Sequence[Name]) -> Rows:
-        keys, texts, *numbers = ([name[i] for name in names] for i in range(len(Name._fields)))
-        columns: list[Any] = [
-            keys,
-            texts,
-            *map(np.array, numbers, ("i4", "i1", "i4", "?"), strict=False),
-        ]
-        return Rows(*columns)
+    def of(rows: Sequence[Meaning]) -> Meanings:
+        columns: Any = ([row[i] for row in rows] for i in range(len(Meaning._fields)))
+        keys, texts, *numbers = columns
+        arrays: Any = map(np.array, numbers, ("i4", "i1", "i4", "?"), strict=True)
+        return Meanings(keys, texts, *arrays)
 
-    def __iter__(self) -> Iterator[Name]:
-        columns = (self.concepts, self.sources, self.uses, self.joint)
-        return map(
-            Name, self.keys, self.texts, *(column.tolist() for column in columns), strict=False
-        )
+    def __iter__(self) -> Iterator[Meaning]:
+        numbers = (column.tolist() for column in (self.concepts, self.kinds, self.uses, self.joint))
+        return map(Meaning, self.keys, self.texts, *numbers, strict=True)
 
     def __add__(self, other: Self) -> Self:
         keys, texts, *arrays = zip(vars(self).values(), vars(other).values(), strict=True)
@@ -81,42 +77,45 @@ class Rows:
         return type(self)(*strings, *(array[rows] for array in arrays))
 
 
-def vocabulary_rows(vocabulary: Vocabulary) -> Rows:
-    names = [concept.names for concept in vocabulary]
+def vocabulary_rows(concepts: Sequence[Concept], positions: Positions) -> Meanings:
+    names = [concept.names for concept in concepts]
     texts = list(chain.from_iterable(names))
-    concepts = np.arange(len(names), dtype=np.int32).repeat(list(map(len, names)))
-    sources = np.where(np.diff(concepts, prepend=-1), Source.PREFERRED, Source.SYNONYM)
+    places = np.array([positions[concept.id] for concept in concepts], np.int32)
+    owners = places.repeat(list(map(len, names)))
+    kinds = np.where(np.diff(owners, prepend=-1), NameKind.PREFERRED, NameKind.SYNONYM)
     unused = np.zeros(len(texts), np.int32)
     keys = list(map(normalize, texts))
-    return Rows(keys, texts, concepts, sources.astype(np.int8), unused, unused.astype(bool))
+    return Meanings(keys, texts, owners, kinds.astype(np.int8), unused, unused.astype(bool))
 
 
-def corpus_rows(vocabulary: Vocabulary, documents: Iterable[Document]) -> Rows:
-    """The mentions whose concepts are all in the vocabulary, and the parts of composites."""
+def mention_rows(mentions: Iterable[CorpusMention], positions: Positions) -> Meanings:
+    """Every single concept that a key is used for, and the commonest of its composites."""
     answers: dict[str, dict[tuple[int, ...], set[int]]] = defaultdict(dict)
     texts: dict[tuple[str, tuple[int, ...]], dict[int, str]] = {}
-    for article, document in enumerate(documents):
-        for text, meaning in _meanings(vocabulary, document):
-            key, answer = normalize(text), tuple(sorted(meaning))
-            answers[key].setdefault(answer, set()).add(article)
-            texts.setdefault((key, answer), meaning)
-    names = []
+    for text, ids, parts, numbers in mentions:
+        words = dict(zip(map(positions.__getitem__, ids), parts or [text] * len(ids), strict=True))
+        key, answer = normalize(text), tuple(sorted(words))
+        answers[key].setdefault(answer, set()).update(numbers)
+        texts.setdefault((key, answer), words)
+    rows = []
     for key, articles in sorted(answers.items()):
         ranked = sorted(articles, key=lambda answer: (-len(articles[answer]), answer))
         joint = [answer for answer in ranked if len(answer) > 1]
         for answer in [answer for answer in ranked if len(answer) == 1] + joint[:1]:
             for concept, text in texts[key, answer].items():
                 uses = len(articles[answer])
-                names.append(Name(key, text, concept, Source.MENTION, uses, len(answer) > 1))
-    return Rows.of(names)
+                rows.append(Meaning(key, text, concept, NameKind.MENTION, uses, len(answer) > 1))
+    return Meanings.of(rows)
 
 
-def _meanings(vocabulary: Vocabulary, document: Document) -> Iterator[tuple[str, dict[int, str]]]:
-    """Each mention and part with its short forms written out, and its words by concept."""
-    expand = Abbreviations(document.text).expand
-    for text, ids, pieces in dict.fromkeys((m.text, m.ids, m.parts) for m in document.mentions):
-        concepts = [vocabulary.positions[c.id] for c in map(vocabulary.get, ids) if c]
-        if concepts and len(concepts) == len(ids):
-            whole, parts = expand(text), list(map(expand, pieces))
-            yield whole, dict(zip(concepts, parts or [whole] * len(concepts), strict=True))
-            yield from ((part, {at: part}) for part, at in zip(parts, concepts, strict=False))
+def correction_rows(corrections: Iterable[Correction], positions: Positions) -> Meanings:
+    return Meanings.of([
+        Meaning(key, c.mention, positions[id_], NameKind.CORRECTION, 0, len(c.ids) > 1)
+        for key, c in by_key(corrections).items()
+        for id_ in c.ids
+    ])  # fmt: skip
+
+
+def by_key(corrections: Iterable[Correction]) -> dict[str, Correction]:
+    """The last correction of each key, which is the one that counts."""
+    return {normalize(correction.mention): correction for correction in corrections}

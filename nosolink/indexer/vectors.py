@@ -1,22 +1,63 @@
-"""The store: a FAISS inner-product index of exact vectors and, if they are many, 4-bit codes."""
+"""An index's vectors.
+
+A *store* is a FAISS inner-product index of exact vectors and, if they are many, their 4-bit codes.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import faiss
 import numpy as np
 
-from nosolink.arrays import Floats
+from nosolink.arrays import Floats, Ints
 
-_QUANTIZE_FROM = 4096  # fewer vectors than this are scanned exactly just as fast
+QUANTIZE_FROM = 4096  # fewer vectors than this are scanned exactly just as fast
 _BLOCK = 8192  # vectors made at a time, so that only the store ever holds them all
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """A `store`, and a few exact vectors `added` after it, so that an addition need not copy it."""
+
+    store: Any
+    added: Any
+
+    @classmethod
+    def of(cls, store: Any) -> Self:
+        return cls(store, faiss.IndexFlatIP(store.d))
+
+    def __len__(self) -> int:
+        return int(self.store.ntotal + self.added.ntotal)
+
+    def take(self, rows: Ints) -> Floats:
+        vectors = as_array(self.store).take(rows, axis=0, mode="clip")
+        if (late := rows >= self.store.ntotal).any():
+            vectors[late] = as_array(self.added)[rows[late] - self.store.ntotal]
+        return vectors
+
+    def extended(self, vectors: Floats) -> Self:
+        added = np.concatenate([self.added.reconstruct_n(), vectors])
+        if len(added) >= QUANTIZE_FROM:
+            return self.of(_appended(self.store, added))
+        return type(self)(self.store, exact_store(added))
+
+    def merged(self) -> Any:
+        """One store of them all."""
+        return _appended(self.store, as_array(self.added)) if self.added.ntotal else self.store
+
+
+def exact_store(vectors: Floats) -> Any:
+    store = faiss.IndexFlatIP(vectors.shape[1])
+    store.add(vectors)
+    return store
 
 
 def store_vectors(items: Any, vectors_of: Callable[[Any], Floats] = np.asarray) -> Any:
     """A store of an array's rows, or of what `vectors_of` makes of slices of the items."""
     count, dimensions = len(items), vectors_of(items[:1]).shape[1]
     # The codes of short vectors are too coarse to keep the best name.
-    if count < _QUANTIZE_FROM or dimensions < 128 or dimensions % 2:
+    if count < QUANTIZE_FROM or dimensions < 128 or dimensions % 2:
         store = faiss.IndexFlatIP(dimensions)
     else:
         pieces = dimensions // (2 if dimensions % 4 else 4)
@@ -29,7 +70,7 @@ def store_vectors(items: Any, vectors_of: Callable[[Any], Floats] = np.asarray) 
     return store
 
 
-def appended(store: Any, vectors: Floats) -> Any:
+def _appended(store: Any, vectors: Floats) -> Any:
     """A copy with more vectors, since a store may be mapped from a file, and be in use."""
     if isinstance(store, faiss.IndexFlat) or len(vectors) > store.ntotal:
         return store_vectors(np.concatenate([as_array(store), vectors]))

@@ -1,4 +1,4 @@
-"""From mentions to links: short forms, ranking, composites and confidence."""
+"""From mentions to links: `pipeline` calls the steps, and `Linker` is its public face."""
 
 from nosolink.search.linker import Linker
 from nosolink.search.results import Candidate, Link, Part

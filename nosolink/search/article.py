@@ -29,6 +29,10 @@ class Article:
             self._resolved[mention] = self._resolve(mention)
         return self._resolved[mention]
 
+    def defines(self, mention: str) -> bool:
+        """Whether the mention is a short form that the text itself defines."""
+        return is_short_form(mention) and self._abbreviations.expand(mention) != mention
+
     def _resolve(self, mention: str) -> str:
         if mention[1:].islower() and normalize(mention) in self._known:
             return mention  # a plain name, for which the article need not be read

@@ -4,10 +4,10 @@ from itertools import islice
 
 import numpy as np
 
-from nosolink.arrays import Floats
+from nosolink.arrays import Floats, Ints
+from nosolink.encoder.features import pack_letters
 from nosolink.indexer.nearest import Hits, Nearest
-from nosolink.indexer.profile import pack_letters
-from nosolink.indexer.rows import Source
+from nosolink.indexer.rows import NameKind
 
 _LIKELIEST = 3  # concepts that a short form takes
 
@@ -17,11 +17,12 @@ class Initials:
 
     def __init__(self, nearest: Nearest) -> None:
         self._nearest, self._names = nearest, nearest.index.names
-        names, profile = self._names, nearest.index.profile
-        renown = (profile.name_counts + 2 * profile.child_counts) * (1 + profile.use_counts)
-        renown = renown[names.concepts] * np.where(names.sources <= Source.PREFERRED, 4, 1)
-        self._rows = np.lexsort((names.sources, names.concepts, -renown, profile.initials))
-        self._codes, self._concepts = profile.initials[self._rows], names.concepts[self._rows]
+        names, counts = self._names, nearest.index.statistics
+        codes = packed_initials(nearest.index.words, names.words)
+        renown = (counts.name_counts + 2 * counts.child_counts) * (1 + counts.use_counts)
+        renown = renown[names.concepts] * np.where(names.kinds <= NameKind.PREFERRED, 4, 1)
+        self._rows = np.lexsort((names.kinds, names.concepts, -renown, codes))
+        self._codes, self._concepts = codes[self._rows], names.concepts[self._rows]
 
     def add(self, key: str, vector: Floats, hits: Hits) -> list[int]:
         """Put the likeliest concepts with a name of these initials last among one query's hits.
@@ -38,3 +39,15 @@ class Initials:
             hits.names[last], hits.counts[last] = rows, 0
             hits.scores[last] = self._nearest.score(vector[None], self._names.vectors[rows][None])
         return [len(sharing) * (concept_of(row) in sharing) for row in hits.names.tolist()]
+
+
+def packed_initials(words: list[str], keys: Ints) -> Ints:
+    """What `pack_letters` makes of each key's initials, with numbers whole. One word has none."""
+    pieces = [word if word.isdigit() else word[0] for word in words]
+    codes = np.append(pack_letters(pieces), 0)
+    bits = np.array([8 * len(piece.encode()) for piece in pieces] + [0])
+    packed, filled = np.zeros((2, len(keys)), np.int64)
+    for column in keys.T:
+        packed |= codes[column] << filled  # numpy shifts anything past 63 bits to zero
+        filled += bits[column]
+    return np.where(keys[:, 1] >= 0, packed, 0)

@@ -1,4 +1,4 @@
-"""Known names: keys that are answered by looking them up."""
+"""Known names: the keys that have one clear answer, and how far that answer can be trusted."""
 
 from collections.abc import Callable
 
@@ -6,48 +6,49 @@ import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.indexer import Index
-from nosolink.indexer.rows import Source
+from nosolink.indexer.rows import NameKind
 
-# A name's source (the last is "joint"), its uses in a corpus, its id's tier, its length in words,
-# and whether its words have other meanings too.
-KINDS = (len(Source) + 1, 4, 3, 3, 2)
+# What a known name's confidence goes by, and how many values each trait has.
+TRAITS = {
+    "kind": len(NameKind) + 1,  # the last is a corpus's composite
+    "corpus_use": 4,
+    "tier": 3,
+    "further_words": 3,
+    "shared_words": 2,
+}
 
 
-def name_kinds(index: Index) -> Ints:
-    """For each name, its cell in a table of shape `KINDS`."""
-    names, profile = index.names, index.profile
-    joint = names.joint & (names.sources != Source.CORRECTION)
+def name_traits(index: Index) -> Ints:
+    """For each name, its cell in a table with an axis for each of `TRAITS`."""
+    names, statistics = index.names, index.statistics
+    composite = names.joint & (names.kinds != NameKind.CORRECTION)
     cell = (
-        np.where(joint, len(Source), names.sources),
+        np.where(composite, len(NameKind), names.kinds),
         np.digitize(names.uses, [1, 2, 6]),
-        profile.kinds[names.concepts],
-        (profile.vector_words[:, 1:3] >= 0).sum(axis=1)[names.vectors],
-        (np.diff(profile.posting_starts) > 1)[names.vectors],
+        statistics.tiers[names.concepts],
+        np.add(names.words[:, 1] >= 0, names.words[:, 2] >= 0, dtype=int),
+        statistics.shared[names.vectors],
     )
-    return np.ravel_multi_index(cell, KINDS)
+    return np.ravel_multi_index(cell, tuple(TRAITS.values()))
 
 
 class KnownNames(dict[str, int]):
-    """The first settled row of the name table, by key."""
+    """The first known row of the name table, by key."""
 
     def __init__(self, index: Index, rates: Floats) -> None:
-        """`rates` is how often each of the `KINDS` of name is right."""
+        """`rates` is how often a known name is right, by its traits."""
         names = index.names
-        rows = np.flatnonzero(names.settled)[::-1].tolist()
+        rows = np.flatnonzero(names.known)[::-1].tolist()
         super().__init__(zip(map(names.keys.__getitem__, rows), rows, strict=True))
-        self.confidence: Callable[[int], float] = rates.take(name_kinds(index)).item
+        self.confidence: Callable[[int], float] = rates.take(name_traits(index)).item
         self.texts = names.texts
         by_key: dict[str, list[int]] = {}
-        self._joint: dict[int, list[int]] = {}
+        self.joint: dict[int, list[int]] = {}  # for a composite's row, the rows of all its parts
         for row in np.flatnonzero(names.joint).tolist():
-            self._joint[row] = by_key.setdefault(names.keys[row], [])
-            self._joint[row].append(row)
-
-    def answer(self, row: int) -> list[int]:
-        """The rows that answer together with this one: more than one for a known composite."""
-        return self._joint.get(row) or [row]
+            self.joint[row] = by_key.setdefault(names.keys[row], [])
+            self.joint[row].append(row)
 
     def single(self, key: str) -> int | None:
         """The row of a key that is known to mean one concept."""
         row = self.get(key)
-        return None if row in self._joint else row
+        return None if row in self.joint else row

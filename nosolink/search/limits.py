@@ -37,5 +37,5 @@ def checked(text: str, kind: str = "mention") -> str:
 
 
 def check_top_k(top_k: int) -> None:
-    if not isinstance(top_k, Integral) or top_k < 1:
+    if not isinstance(top_k, int | Integral) or top_k < 1:
         raise NosolinkError(f"top_k must be a whole number of at least 1, not {top_k!r}")

@@ -1,33 +1,33 @@
 """The Linker: the one class that every interface calls."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import batched, islice
 from pathlib import Path
 from typing import Any, Self
 
-from nosolink.data.abbreviations import Abbreviations
 from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
-from nosolink.data.text import is_short_form, normalize
 from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
 from nosolink.indexer import Index, build_index, extend_index, load_index, save_index
+from nosolink.indexer.additions import Corrections
 from nosolink.indexer.builtin import builtin_folder, builtin_index
-from nosolink.indexer.extend import Corrections
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
 from nosolink.search.article import Article
-from nosolink.search.doubt import doubted
-from nosolink.search.engine import Engine, Mention
+from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.limits import check_top_k, checked, listed
 from nosolink.search.model import Model
+from nosolink.search.pipeline import Options, Pipeline
+from nosolink.search.read import Mention
 from nosolink.search.results import Candidate, Link
 
 THRESHOLD = 0.25
+_BATCH = 2048  # mentions in the pipeline at a time, which bounds memory
 
 
 class Linker:
@@ -54,13 +54,11 @@ class Linker:
         nearest = Nearest(index, device, exact=exact, float16=float16)
         if device == "cpu":
             index.encoder.to(device)  # a transformer otherwise takes a GPU if torch sees one
-        self._engine = Engine(nearest, model or Model.shipped(), lexicon)
+        self._pipeline = Pipeline(nearest, model or Model.shipped(), lexicon)
         self._like = partial(
             type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
         )
         self._remake: Callable[[], Linker] = partial(self._like, index)
-        self._corrected = frozenset(index.names.corrections())
-        self._whole: Linker | None = None  # what a restricted linker is part of
 
     @classmethod
     def load(
@@ -95,7 +93,7 @@ class Linker:
 
         This one and its folder stay as they are; `nosolink.add_to_index` changes a folder.
         """
-        if self._whole is not None:
+        if self._pipeline.whole:
             raise NosolinkError("extend the whole linker, and then restrict the result")
         return self._like(extend_index(self.index, concepts, corrections))
 
@@ -125,7 +123,7 @@ class Linker:
         if not branches and not prefixes:
             return self
         linker = self._like(restrict_index(self.index, branches, prefixes))
-        linker._whole = self._whole or self
+        linker._pipeline.whole = self._pipeline.whole or self._pipeline
         linker._remake = partial(_restricted, self._remake, branches, prefixes)
         return linker
 
@@ -137,12 +135,15 @@ class Linker:
         top_k: int = 1,
         threshold: float | None = None,
         single: bool = False,
+        explain: bool = False,
     ) -> Link:
         """Link one mention. `context` is the text around it, which may define its short forms.
 
         It abstains below the probability `threshold`. `single` never answers with two concepts.
+        `explain` adds the route that the mention took, and the evidence for each candidate.
         """
-        return self._link([(text, self._article(context))], [context], top_k, threshold, single)[0]
+        mention = checked(text), self._article(context)
+        return self._run([mention], _options(top_k, threshold, single), explain)[0]
 
     def link_many(
         self,
@@ -152,6 +153,7 @@ class Linker:
         top_k: int = 1,
         threshold: float | None = None,
         single: bool = False,
+        explain: bool = False,
     ) -> list[Link]:
         """One link a text, in order, each as `link` would give it."""
         texts = listed(texts, "texts")
@@ -160,7 +162,7 @@ class Linker:
             raise NosolinkError(f"{len(texts)} texts came with {len(around)} contexts")
         articles = {context: self._article(context) for context in dict.fromkeys(around)}
         mentions = list(zip(texts, map(articles.get, around), strict=True))
-        return self._link(mentions, around, top_k, threshold, single)
+        return self._link(mentions, _options(top_k, threshold, single), explain)
 
     def link_documents(
         self,
@@ -169,6 +171,7 @@ class Linker:
         top_k: int = 1,
         threshold: float | None = None,
         single: bool = False,
+        explain: bool = False,
     ) -> list[list[Link]]:
         """For each document, a link for each disease mention, in the light of the others."""
         groups = [(d.text, [mention.text for mention in d.mentions]) for d in documents]
@@ -176,51 +179,40 @@ class Linker:
         for context, texts in groups:
             article = self._article(context, texts)
             mentions += [(text, article) for text in texts]
-        contexts = (context for context, texts in groups for _ in texts)
-        links = iter(self._link(mentions, contexts, top_k, threshold, single))
+        links = iter(self._link(mentions, _options(top_k, threshold, single), explain))
         return [list(islice(links, len(texts))) for _, texts in groups]
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)
-        return self._engine.search(list(map(checked, listed(texts, "texts"))), top_k)
+        return self._pipeline.search(list(map(checked, listed(texts, "texts"))), top_k)
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:
             return None
-        return self._engine.article(checked(text or "", "context"), mentions)
+        return Article(self.index, self._pipeline.known, checked(text or "", "context"), mentions)
 
-    def _link(
-        self,
-        mentions: list[Mention],
-        contexts: Iterable[str | None],
-        top_k: int,
-        threshold: float | None,
-        single: bool,
-    ) -> list[Link]:
-        check_top_k(top_k)
-        threshold = THRESHOLD if threshold is None else threshold
-        if not 0 <= threshold <= 1:
-            raise NosolinkError(f"threshold is a probability from 0 to 1, not {threshold}")
+    def _link(self, mentions: list[Mention], options: Options, explain: bool) -> list[Link]:
+        """Each distinct mention goes through the pipeline once, a batch at a time."""
         for text, _ in mentions:
             checked(text)
-        if self._corrected:
-            mentions = list(self._heeding_corrections(mentions, contexts))
-        if self._whole is None:
-            return self._engine.link(mentions, top_k, threshold, single)
-        links = self._engine.link(mentions, top_k, 0, single)
-        return doubted(links, self.index, self._whole, self._whole._corrected, threshold)
+        links: dict[Mention, Link] = {}
+        for batch in batched(dict.fromkeys(mentions), _BATCH, strict=False):
+            links.update(zip(batch, self._run(batch, options, explain), strict=True))
+        return [links[mention] for mention in mentions]
 
-    def _heeding_corrections(
-        self, mentions: list[Mention], contexts: Iterable[str | None]
-    ) -> Iterator[Mention]:
-        """Take the article from a corrected mention, unless it defines that very short form."""
-        short_forms, key = cache(Abbreviations), cache(normalize)
-        for (text, article), context in zip(mentions, contexts, strict=True):
-            if article and key(text) in self._corrected:
-                defined = is_short_form(text) and short_forms(context or "").expand(text) != text
-                article = article if defined else None
-            yield text, article
+    def _run(self, batch: Sequence[Mention], options: Options, explain: bool) -> list[Link]:
+        trace = self._pipeline.run(batch, options)
+        if explain:
+            return Explainer(self.index, trace, options.threshold).explained()
+        return trace.links
+
+
+def _options(top_k: int, threshold: float | None, single: bool) -> Options:
+    check_top_k(top_k)
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise NosolinkError(f"threshold is a probability from 0 to 1, not {threshold}")
+    return Options(top_k, THRESHOLD if threshold is None else threshold, single)
 
 
 def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) -> Linker:

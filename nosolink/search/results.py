@@ -36,17 +36,39 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Weighed:
+    """A candidate, and the value of each feature that it was judged by."""
+
+    candidate: Candidate
+    evidence: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """A line for each step that a mention went through, and its candidates from best to worst."""
+
+    route: tuple[str, ...]
+    candidates: tuple[Weighed, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        weighed = [w.candidate.to_dict() | {"evidence": w.evidence} for w in self.candidates]
+        return {"route": list(self.route), "candidates": weighed}
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """The decision for one mention: one concept, several, or none.
 
     `confidence` is the probability that the best answer is right. Below the threshold `ids` and
-    `parts` are empty, and `candidates` still shows what came nearest.
+    `parts` are empty, and `candidates` still shows what came nearest. `explanation` is there if it
+    was asked for.
     """
 
     text: str
     confidence: float = 0.0
     parts: tuple[Part, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+    explanation: Explanation | None = None
 
     @property
     def ids(self) -> list[str]:
@@ -60,4 +82,4 @@ class Link:
             "confidence": self.confidence,
             "candidates": [candidate.to_dict() for candidate in self.candidates],
             "parts": [{"text": part.text} | part.candidate.to_dict() for part in self.parts],
-        }
+        } | ({"explanation": self.explanation.to_dict()} if self.explanation else {})

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from nosolink.data.text import normalize_word
-from nosolink.indexer.profile import Profile
+from nosolink.indexer import Index
 
 _SHORTEST = 5  # shorter words are one slip away from too many others
 _COMBINING_FORM = re.compile(r"\b(\w{3,}o) (\w+)")  # "thrombo-embolism"
@@ -18,14 +18,15 @@ class Speller:
     One slip only, since two turn "hypo-" into "hyper-".
     """
 
-    def __init__(self, profile: Profile, other_words: frozenset[str]) -> None:
-        self._profile = profile
-        self._known = other_words | set(profile.words)
+    def __init__(self, index: Index, other_words: frozenset[str]) -> None:
+        self._index = index
+        self._known = other_words | set(index.words)
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
         """The index's words, the commonest first."""
-        pairs = sorted(zip(self._profile.word_weights.tolist(), self._profile.words, strict=True))
+        weights = self._index.statistics.word_weights.tolist()
+        pairs = sorted(zip(weights, self._index.words, strict=True))
         return {word: rank for rank, (_, word) in enumerate(pairs)}
 
     @cached_property

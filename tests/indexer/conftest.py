@@ -1,7 +1,8 @@
-import shutil
 from pathlib import Path
 
 import pytest
+
+from nosolink.indexer import load_index, save_index
 
 
 @pytest.fixture(scope="session")
@@ -13,4 +14,5 @@ def format_1():
 @pytest.fixture
 def folder(format_1, tmp_path):
     """An index of one's own to change. Its encoder is tiny, so that changes are quick."""
-    return shutil.copytree(format_1, tmp_path / "small.index")
+    save_index(load_index(format_1), tmp_path / "small.index")
+    return tmp_path / "small.index"

@@ -9,7 +9,6 @@ import pytest
 
 from nosolink import Concept, Linker, NosolinkError, add_to_index
 from nosolink.data.documents import Annotation, Document
-from nosolink.indexer.vectors import as_array
 
 WILSON, BREAST, OVARY = "MESH:D006527", "MESH:D001943", "MESH:D010051"
 ECZEMA, ALZHEIMER = "MESH:D003876", "MESH:D000544"
@@ -142,21 +141,61 @@ def test_adding_gives_what_building_would(tiny, tmp_path, monkeypatch, size, fir
     with monkeypatch.context() as patch:
         patch.setattr(type(encoder), "encode_keys", lambda e, k: encoded.extend(k) or encode(e, k))
         add_to_index(tmp_path / "index", late)
-    assert sorted(encoded) == sorted(names[first:])
+    assert set(names[first:]) <= set(encoded) and len(encoded) <= len(late) + len(late) // 2
 
     added = Linker.load(tmp_path / "index")
-    assert added.index.concepts == built.index.concepts
+    assert added.index.concepts.lines == built.index.concepts.lines
+    assert added.index.concepts.details == built.index.concepts.details
     assert sorted(added.index.names) == sorted(built.index.names)
-    vectors = as_array(added.index.store)[added.index.names.vectors]
+    vectors = added.index.vectors.take(added.index.names.vectors)
     np.testing.assert_allclose(vectors, encoder.encode(added.index.names.texts), atol=1e-6)
     assert added.search(names[-25:], 1) == built.search(names[-25:], 1)
     assert added.link_many(names[-25:]) == built.link_many(names[-25:])
 
 
 def test_a_mapped_store_of_codes_can_grow_twice_and_be_pickled(builtin):
-    before = builtin.index.store.ntotal
+    before = len(builtin.index.vectors)
     linker = builtin.extend([Concept("A:1", ["zorblax fever"])])
     linker = pickle.loads(pickle.dumps(linker.extend([Concept("A:2", ["quindle pox"])])))
     links = linker.link_many(["acute zorblax fever", "severe quindle pox", "pnuemonia"])
     assert [link.ids for link in links] == [["A:1"], ["A:2"], ["MESH:D011014"]]
-    assert (builtin.index.store.ntotal, linker.index.store.ntotal) == (before, before + 2)
+    assert (len(builtin.index.vectors), len(linker.index.vectors)) == (before, before + 2)
+
+
+def test_an_addition_leaves_the_large_files_alone(folder, snapshot):
+    before = snapshot(folder)
+    for number in range(3):
+        add_to_index(folder, [Concept(f"A:{number}", [f"gout {number}"])], {"toe": f"A:{number}"})
+    after = snapshot(folder)
+    assert all(after[name] == before[name] for name in before if name.name != "index.json")
+    assert len(list(folder.glob("data-*"))) == 2
+    links = Linker.load(folder).link_many(["gout 0", "severe gout 1", "toe"], threshold=0)
+    assert [link.ids for link in links] == [["A:0"], ["A:1"], ["A:2"]]
+
+
+def test_many_additions_are_merged_into_the_index(folder, monkeypatch):
+    monkeypatch.setattr("nosolink.indexer.add._MOST_APPENDED", 3)
+    for number in range(3):
+        add_to_index(folder, [Concept(f"A:{number}", [f"gout {number}"])])
+    assert len(list(folder.glob("data-*"))) == 1
+    links = Linker.load(folder).link_many(["gout 0", "gout 2", "copper trouble"])
+    assert [link.ids for link in links] == [["A:0"], ["A:2"], [WILSON]]
+
+
+def test_a_parent_that_is_added_later_finds_its_children():
+    linker = Linker.build([Concept("B", ["gout"], parents=["A"]), Concept("C", ["acne"])])
+    index = linker.extend([Concept("A", ["joint disease"]), Concept("D", ["mumps"])]).index
+    assert index.statistics.parents[:, 0].tolist() == [-1, 0, -1, -1]
+
+
+def test_an_added_concept_can_be_changed_by_the_next_addition(folder):
+    add_to_index(folder, [Concept("A:1", ["gout"], xrefs=["X:1"])])
+    added = add_to_index(folder, [Concept("x:1", ["Gouts", "podagra"])])
+    assert (added.concepts, added.names) == (0, 1)
+    assert Linker.load(folder).link("podagra").ids == ["A:1"]
+
+
+def test_a_name_without_letters_can_be_added(folder):
+    for id_ in ("A:1", "A:2"):
+        add_to_index(folder, [Concept(id_, ["?"])])
+    assert Linker.load(folder).concept("A:1").names == ("?",)

@@ -10,7 +10,7 @@ import pytest
 
 from nosolink import Concept, Linker, NosolinkError, add_to_index
 from nosolink.data.vocabularies import read_vocabulary
-from nosolink.indexer import load_index
+from nosolink.indexer import build_index, load_index
 
 TABLE = "id,name,xrefs\n000123,Gout,MONDO:0005393\n277900,Acne,\n"
 CORPUS = "1|t|Podagra.\n1|a|\n1\t0\t7\tPodagra\tDisease\t000123\n"
@@ -51,12 +51,12 @@ def test_info_says_what_it_holds_and_came_from(command, write, tmp_path):
         for path in sorted(encoder.iterdir())
     )
     expected = {
-        "format": 1,
+        "format": 2,
         "concepts": 2,
         "names": 2,
         "corpus_mentions": 1,
         "vocabulary": "codes.csv",
-        "vocabulary_checksum": hashlib.sha256(read_vocabulary(codes).to_json()).hexdigest(),
+        "vocabulary_checksum": build_index(read_vocabulary(codes)).origin.vocabulary_checksum,
         "corpora": ["corpus.txt"],
         "encoder": "builtin",
         "encoder_checksum": hashlib.sha256(listing.encode()).hexdigest(),
@@ -103,6 +103,7 @@ def test_names_without_letters_make_no_index():
 
 @pytest.mark.parametrize("damage", ["flip", "cut", "delete"])
 def test_damage_to_any_file_is_found(folder, snapshot, damage):
+    add_to_index(folder, [Concept("A:1", ["gout"])])
     for name, content in snapshot(folder).items():
         path = folder / name
         if damage == "delete":
@@ -136,10 +137,10 @@ def test_a_damaged_index_can_be_built_again(tiny, folder):
 
 
 def test_a_newer_format_is_neither_read_nor_changed(command, folder, write, snapshot):
-    (folder / "index.json").write_text('{"format": 2}')
+    (folder / "index.json").write_text('{"format": 3}')
     before = snapshot(folder)
     for arguments in (["info", folder], ["add", folder, write("codes.csv", TABLE)]):
-        assert "format 2 is newer than this release reads" in command(*arguments)[0]
+        assert "format 3 is newer than this release reads" in command(*arguments)[0]
     assert snapshot(folder) == before
 
 

@@ -1,5 +1,6 @@
 """Kills, a full disk, rival writers and open readers, with real processes."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from nosolink import Concept, Linker, add_to_index
-from nosolink.indexer import load_index, save_index, store
+from nosolink.indexer import format_2, load_index, save_index
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 
@@ -76,11 +77,13 @@ def test_a_kill_at_any_step_leaves_the_old_index_or_the_new(
             assert output.exists() == (name == "empty")
             save_index(old, output)
         # The next writer was not locked out, and swept up.
-        assert len({path.name for path in output.iterdir()} - {".lock"}) == 2
+        manifest = json.loads((output / "index.json").read_text())
+        kept = {"index.json", ".lock", manifest["data"], manifest["added"]}
+        assert {path.name for path in output.iterdir()} <= kept
     before = old.ids if name == "small.index" else None
     after = [*old.ids, "NEW:1"] if arguments.startswith("add") else ["NEW:1"]
     swap = states.index(after)
-    assert swap > 15
+    assert swap > 10
     assert states == [before] * swap + [after] * (len(states) - swap)
 
 
@@ -88,8 +91,8 @@ def test_a_kill_at_any_step_leaves_the_old_index_or_the_new(
     ("arguments", "room"),
     [
         ("add {0} {1}", 0),
-        ("add {0} {1}", 5_000),  # stops in the arrays
-        ("add {0} {1}", 50_000),  # in the encoder
+        ("add {0} {1}", 1_000),  # stops in the concepts
+        ("add {0} {1}", 4_000),  # in the vectors
         ("build {1} -o {0} --force", 20_000),  # in the vectors
         ("build {1} -o {0}2", 5_000),
     ],
@@ -125,16 +128,18 @@ def test_rival_additions_all_land_while_readers_keep_working(folder, write):
     assert early.search(["cancers of the breast"]) == expected  # its first search, its files gone
 
 
-@pytest.mark.parametrize("step", ["checksum", "load_file", "load_encoder"])
+@pytest.mark.parametrize("step", ["verify", "load_file", "load_encoder"])
 def test_a_reader_that_a_writer_overtakes_reads_the_new_index(folder, monkeypatch, step):
-    original = getattr(store, step)
+    original = getattr(format_2, step)
 
-    def overtaken(path):
-        monkeypatch.setattr(store, step, original)
+    add_to_index(folder, [Concept("NEW:0", ["acne"])])
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(format_2, step, original)
         add_to_index(folder, [Concept("NEW:1", ["gout"])])
-        return original(path)
+        return original(*arguments)
 
-    monkeypatch.setattr(store, step, overtaken)
+    monkeypatch.setattr(format_2, step, overtaken)
     assert "NEW:1" in load_index(folder).ids
 
 

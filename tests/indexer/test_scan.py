@@ -93,7 +93,7 @@ def near(vectors, rows, seed):
 @pytest.fixture(scope="module", params=[7, 5003])
 def stored(request, tmp_path_factory):
     """Vectors, and their store mapped from a file, as an index folder's is."""
-    vectors = unit(np.random.default_rng(0).standard_normal((request.param, 64), np.float32))
+    vectors = unit(np.random.default_rng(0).standard_normal((request.param, 128), np.float32))
     path = str(tmp_path_factory.mktemp("scan") / "vectors.faiss")
     faiss.write_index(store_vectors(vectors), path)
     return vectors, faiss.read_index(path, faiss.IO_FLAG_MMAP_IFC)
@@ -112,6 +112,14 @@ def case(request, stored):
         queries=queries,
         k=min(40, len(vectors)),
     )
+
+
+def test_the_codes_are_scanned_in_a_large_store_alone(stored, monkeypatch):
+    vectors, store = stored
+    searched = []
+    monkeypatch.setattr(scans, "_search", lambda index, *_: searched.append(index))
+    scans.cpu_scan(store, exact=False)(vectors[:1], 1)
+    assert (searched[0].sa_code_size() == 128 // 8) == (len(vectors) > 5000)
 
 
 def test_a_scan_finds_the_nearest_rows(case):

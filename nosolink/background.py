@@ -6,7 +6,7 @@ from threading import Thread
 from typing import Any, Self
 
 
-class Beside[R]:
+class BackgroundCall[R]:
     """Starts a call at once. A `with` block does not end before the call has.
 
     Not an executor, which refuses work from threads that outlive the main one.

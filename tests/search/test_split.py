@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nosolink.data.text import normalize
-from nosolink.search.composites import MOST_READINGS, readings
+from nosolink.search.split import MOST_SPLITS, ways_to_split
 
 
 @pytest.mark.parametrize(
@@ -22,18 +22,18 @@ from nosolink.search.composites import MOST_READINGS, readings
         ("myxedema coma", ["myxedema", "coma"]),
     ],
 )
-def test_the_reading_of_known_names_comes_first(text, parts):
-    assert list(readings(text, normalize(text), set(parts))[0].parts) == parts
+def test_the_split_of_known_names_comes_first(text, parts):
+    assert list(ways_to_split(text, normalize(text), set(parts))[0].parts) == parts
 
 
 def test_without_known_names_the_last_word_is_shared_first():
     text = "ocular and aural toxicity"
-    assert readings(text, text, set())[0].parts == ("ocular toxicity", "aural toxicity")
+    assert ways_to_split(text, text, set())[0].parts == ("ocular toxicity", "aural toxicity")
 
 
 @pytest.mark.parametrize("text", ["severe asthma", "asthma and", "/", "android disease"])
-def test_a_plain_mention_has_no_reading(text):
-    assert readings(text, normalize(text), {"asthma"}) == []
+def test_a_plain_mention_has_no_split(text):
+    assert ways_to_split(text, normalize(text), {"asthma"}) == []
 
 
 PIECES = st.sampled_from(["and", "or", ",", "/", "the", "of", "with", "gout", "a", "hypo-", "&"])
@@ -41,7 +41,7 @@ PIECES = st.sampled_from(["and", "or", ",", "/", "the", "of", "with", "gout", "a
 
 @settings(derandomize=True, deadline=None, max_examples=500)
 @given(st.lists(PIECES, max_size=40).map(" ".join) | st.text())
-def test_any_text_has_few_readings_and_no_blank_part(text):
-    found = readings(text, normalize(text), {"gout"})
-    assert len(found) <= MOST_READINGS
-    assert all(len(reading.parts) > 1 and all(reading.parts) for reading in found)
+def test_any_text_has_few_splits_and_no_blank_part(text):
+    found = ways_to_split(text, normalize(text), {"gout"})
+    assert len(found) <= MOST_SPLITS
+    assert all(len(split.parts) > 1 and all(split.parts) for split in found)

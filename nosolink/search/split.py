@@ -1,12 +1,14 @@
-"""The ways that one mention can be read as several."""
+"""The third step: find the ways in which a novel query could name several concepts."""
 
 import html
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from nosolink.data.text import FUNCTION_WORDS, normalize
+from nosolink.search.known import KnownNames
+from nosolink.search.read import Query
 
 _CONJUNCTION = re.compile(r"(\b(?:and|or|versus|vs|as well as)\b|[,/+;&])")
 _CONNECTIVE = re.compile(r" (?:(?:associated )?with|due to|secondary to|induced|associated) ")
@@ -14,10 +16,10 @@ _JOINING = frozenset(["and", "or", "versus", "vs", "well", "with", "to", "induce
 _JOINING_MARKS = frozenset(",/+;&")
 _MOST_WORDS = 24
 _MOST_SHARED = 4  # words on either side that every conjunct takes
-MOST_READINGS = 4
+MOST_SPLITS = 4
 
 
-class Reading(NamedTuple):
+class Split(NamedTuple):
     """Keys that together mean the mention, and how they were made.
 
     Conjuncts took `before` words from the first of them and `after` words from the last.
@@ -31,11 +33,27 @@ class Reading(NamedTuple):
 
 
 LISTS = ("conjunction", "slash", "comma")
-JOINERS = (*LISTS, "connective", "none")
+JOINERS = (*LISTS, "connective", "nothing")
 
 
-def readings(text: str, key: str, known: Container[str]) -> list[Reading]:
-    """The likeliest readings of a mention that is not a known name, by how many parts are."""
+def split(queries: Iterable[Query], known: Container[str]) -> dict[Query, list[Split]]:
+    return {q: ways for q in queries if (ways := ways_to_split(q.text, q.key, known))}
+
+
+def novel_parts(splits: Mapping[Query, list[Split]], known: KnownNames) -> list[Query]:
+    """The distinct parts that must be searched for, as their wholes are."""
+    parts = ((whole, key) for whole, ways in splits.items() for way in ways for key in way.parts)
+    return list({part_query(whole, key): 0 for whole, key in parts if known.single(key) is None})
+
+
+def part_query(whole: Query, key: str) -> Query:
+    """A part is made of keys, so a short form needs its capitals back: "DVT/PE"."""
+    capitals = key.replace(" ", "").upper()
+    return Query(capitals if capitals in whole.text else key, key, whole.article)
+
+
+def ways_to_split(text: str, key: str, known: Container[str]) -> list[Split]:
+    """The likeliest splits of a mention that is not a known name, by how many parts are."""
     words = key.split()
     if not 1 < len(words) <= _MOST_WORDS:
         return []
@@ -45,13 +63,13 @@ def readings(text: str, key: str, known: Container[str]) -> list[Reading]:
         found = [*_coordinations(pieces, known)] or [*_sides(key, known)]
     if not found:
         return _halves(key, known)
-    unknown = {reading: sum(part not in known for part in reading.parts) for reading in found}
+    unknown = {way: sum(part not in known for part in way.parts) for way in found}
     # Sharing one word is the rule, and more is rarer than none.
     found = sorted(unknown, key=lambda r: (unknown[r], abs(r.before + r.after - 1.4), r.before))
-    return [r for r in found[:MOST_READINGS] if unknown[found[0]] or not unknown[r]]
+    return [r for r in found[:MOST_SPLITS] if unknown[found[0]] or not unknown[r]]
 
 
-def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Reading]:
+def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Split]:
     """Lists: "breast and ovarian cancer", "hepatitis A, B or C", "hypo- and hyperthyroidism"."""
     conjuncts = [words for piece in pieces[::2] if (words := _words(piece))]
     if len(conjuncts) < 2:
@@ -67,7 +85,7 @@ def _coordinations(pieces: list[str], known: Container[str]) -> Iterator[Reading
         if own[0][0] not in FUNCTION_WORDS and own[-1][-1] not in FUNCTION_WORDS:
             own = _rejoin(own, head, tail, known)
             parts = tuple(_complete(head, words, tail, own[-1], known) for words in own)
-            yield Reading(parts, joiner, before, after)
+            yield Split(parts, joiner, before, after)
 
 
 def _words(piece: str) -> list[str]:
@@ -98,19 +116,19 @@ def _complete(
     return next((key for key in joined if key in known), plain)
 
 
-def _sides(key: str, known: Container[str]) -> Iterator[Reading]:
+def _sides(key: str, known: Container[str]) -> Iterator[Split]:
     """Two known names with a connective between them: "anemia with fever"."""
     if len(sides := _CONNECTIVE.split(key)) == 2 and all(side in known for side in sides):
-        yield Reading(tuple(sides), "connective")
+        yield Split(tuple(sides), "connective")
 
 
-def _halves(key: str, known: Container[str]) -> list[Reading]:
+def _halves(key: str, known: Container[str]) -> list[Split]:
     """Two known names that cover the mention between them: "hemorrhagic cystitis"."""
     found, cut = [], 0
     while cut := key.find(" ", cut) + 1:
         if key[cut:] in known and (left := _as_name(key[: cut - 1], known)):
-            found.append(Reading((left, key[cut:]), "none"))
-    return found[:MOST_READINGS]
+            found.append(Split((left, key[cut:]), "nothing"))
+    return found[:MOST_SPLITS]
 
 
 def _as_name(key: str, known: Container[str]) -> str | None:

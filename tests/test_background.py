@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from nosolink.beside import Beside
+from nosolink.background import BackgroundCall
 
 OUTLIVING = """
 import sys, threading
@@ -22,12 +22,12 @@ threading.Thread(target=work).start()
 
 def test_an_error_is_raised_where_the_result_is_asked_for():
     with pytest.raises(ZeroDivisionError):
-        Beside(divmod, 1, 0).result()
+        BackgroundCall(divmod, 1, 0).result()
 
 
 def test_a_block_that_fails_still_waits_for_the_call():
     done = []
-    with pytest.raises(KeyError), Beside(lambda: done.append(time.sleep(0.05))):
+    with pytest.raises(KeyError), BackgroundCall(lambda: done.append(time.sleep(0.05))):
         raise KeyError
     assert done
 

@@ -1,0 +1,104 @@
+"""The steps of linking, in order. docs/architecture.md follows a mention through them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from nosolink.data.text import normalize
+from nosolink.indexer.nearest import Nearest
+from nosolink.search.answer import Rivals, answer, candidates, with_rivals
+from nosolink.search.decide import Decider
+from nosolink.search.discount import discount, guesses
+from nosolink.search.known import KnownNames
+from nosolink.search.lexicon import Lexicon
+from nosolink.search.look_up import look_up
+from nosolink.search.model import Model
+from nosolink.search.rank import rank
+from nosolink.search.read import Mention, Query, read
+from nosolink.search.results import Candidate, Link
+from nosolink.search.retrieve import Retriever
+from nosolink.search.split import novel_parts, split
+from nosolink.search.trace import Searched, Trace
+from nosolink.search.weigh import Weigher
+
+
+class Options(NamedTuple):
+    top_k: int = 1
+    threshold: float = 0
+    single: bool = False
+
+
+class Pipeline:
+    """`whole` is the pipeline of the index that this one's was restricted from, if it was."""
+
+    def __init__(self, nearest: Nearest, model: Model, lexicon: Lexicon | None = None) -> None:
+        self._nearest, self._model, self._lexicon = nearest, model, lexicon
+        self.index = nearest.index
+        self.known = KnownNames(self.index, model.known_rates)
+        self.whole: Pipeline | None = None
+
+    def run(self, mentions: Sequence[Mention], options: Options) -> Trace:
+        """Link a batch. The trace holds a link for each mention, and what each step passed on."""
+        index, known, whole = self.index, self.known, self.whole
+        top_k, threshold, single = options
+
+        queries = read(mentions, index.corrected)
+        decisions, novel = look_up(queries, known, single)
+        searched = None
+        if novel:
+            splits = {} if single else split(novel, known)
+            shortlist = self._retriever.retrieve([*novel, *novel_parts(splits, known)])
+            evidence, of_queries = self._weigher.weigh(shortlist)
+            ranking = rank(shortlist, evidence, of_queries, self._model)
+            decided, contests = self._decider.decide(
+                novel, splits, shortlist.queries, ranking, single
+            )
+            decisions |= decided
+            searched = Searched(novel, shortlist, evidence, ranking, contests)
+        links = [
+            answer(index, text, decisions.get(query), 0 if whole else threshold, top_k)
+            for (text, _), query in zip(mentions, queries, strict=True)
+        ]
+        if top_k > 1:
+            links = self._with_more_candidates(links, queries, searched, top_k)
+        if whole:
+            doubtful = [(text, None) for text in guesses(links, whole.index.corrected)]
+            rivals = whole.run(doubtful, Options(single=True)).links
+            links = discount(links, rivals, index.concepts.positions, threshold)
+        return Trace(links, queries, decisions, searched)
+
+    def search(self, texts: Sequence[str], top_k: int) -> list[list[Candidate]]:
+        """The nearest concepts alone, with no ranking or decision."""
+        keys = list(map(normalize, texts))
+        nearest = self._retriever.nearest(keys, top_k)
+        found = {key: candidates(self.index, rivals) for key, rivals in nearest.items()}
+        return [list(found.get(key, ())) for key in keys]
+
+    def _with_more_candidates(
+        self, links: list[Link], queries: list[Query], searched: Searched | None, top_k: int
+    ) -> list[Link]:
+        """The ranked candidates come first, and the nearest concepts fill up what is left."""
+        ranked: dict[Query, Rivals] = {}
+        if searched:
+            rows = zip(searched.ranking.names, searched.ranking.scores, strict=True)
+            ranked = dict(zip(searched.novel, rows, strict=False))
+        few = [q.key for q in queries if q not in ranked or (ranked[q][0] >= 0).sum() < top_k]
+        nearest = self._retriever.nearest(few, top_k)
+        return [
+            with_rivals(self.index, link, filter(None, (ranked.get(q), nearest.get(q.key))), top_k)
+            for link, q in zip(links, queries, strict=True)
+        ]
+
+    # Known names need none of these, so a process that links only those never waits for them.
+
+    @cached_property
+    def _retriever(self) -> Retriever:
+        return Retriever(self._nearest, self._lexicon or Lexicon.shipped())
+
+    @cached_property
+    def _weigher(self) -> Weigher:
+        return Weigher(self.index, self._lexicon or Lexicon.shipped())
+
+    @cached_property
+    def _decider(self) -> Decider:
+        return Decider(self.index, self.known, self._model)
