@@ -9,7 +9,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-VERSION = 1
+VERSION = 2
 
 # Not "a", which tells hepatitis A from hepatitis.
 FUNCTION_WORDS = frozenset(
@@ -41,6 +41,27 @@ _COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4", "x": "10"}
 _COUNTED = re.compile(rf"\b(type|factor|stage|grade|class|group) ({'|'.join(_COUNTS)})\b(?! link)")
 _MAY_COUNT = re.compile(f" (?:{'|'.join(_COUNTS)})")  # far quicker to rule out
 _BRITISH = re.compile(r"[ao]{1,2}(?=e[a-z]{2}|ea)|(?<=[a-z]{2}o)u(?=r(?:s|al|ed)?$)")
+# Plurals that do more than add an "s": an ending, and the singular's. The first that fits counts.
+_PLURALS = {
+    r"ies": "y",
+    r"(?<=ss|sh)es|(?<=x)es|(?<=[tnr]ch)es|(?<=ouch)es": "",  # abscesses, reflexes, patches
+    r"(?<![ao])(?<!ab)(?<!mis)(?<!ver)(?<!f)uses": "us",  # viruses, but causes and abuses
+    r"(?<!^d)(?<!^n)(?<!erd)(?<!p)oses": "osis",  # stenoses, but doses, noses and purposes
+    r"(?:(?<=[ey])|(?<=ia)|(?<=cri)|(?<=sta)|(?<=ecta))ses": "sis",  # metastases, but diseases
+    r"itides": "itis",
+    r"(?:(?<=var)|(?<=append)|(?<=cicatr))ices": "ix",
+    r"(?<=phalan)ges": "x",
+    r"(?<=oma)ta": "",  # condylomata
+    r"(?:(?<=la)|(?<=bra)|(?<=chia)|(?<=tha))e": "",  # fistulae, vertebrae, petechiae
+    r"(?:(?<=thromb)|(?<=embol)|(?<=calcul)|(?<=nev)|(?<=bronch))i": "us",
+    r"(?<![sui])s": "",
+}
+_PLURAL = re.compile("|".join(f"({ending})$" for ending in _PLURALS))
+_SINGULARS = list(_PLURALS.values())
+# Other words of four letters keep their "s": "AIDS" and "SARS" are no plurals.
+_BODY_PARTS = ("arm", "ear", "eye", "gum", "hip", "jaw", "leg", "lip", "rib", "toe")
+_WHOLE_WORDS = _NUMERALS | {f"{part}s": part for part in _BODY_PARTS}
+_WHOLE_WORDS |= {"feet": "foot", "nevi": "nevus", "teeth": "tooth"}
 
 
 def normalize(text: str) -> str:
@@ -70,15 +91,13 @@ def _normalize_token(token: str) -> str:
 
 def normalize_word(word: str) -> str:
     """Write a lower-case word in Arabic numerals, in the singular and the American way."""
-    if len(word) <= 4:  # "AIDS" and "SARS" are no plurals
-        return _NUMERALS.get(word, word)
+    if len(word) <= 4 or word in _WHOLE_WORDS:
+        return _WHOLE_WORDS.get(word, word)
     if "ae" in word or "oe" in word or "our" in word:
         word = _BRITISH.sub("", word)
-    if word[-1] != "s" or word.endswith(("ss", "us", "is")):
-        return _NUMERALS.get(word, word)
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "xes")) else word[:-1]
+    if word.endswith(("s", "ae", "ta", "i")) and (plural := _PLURAL.search(word, len(word) - 6)):
+        return word[: plural.start()] + _SINGULARS[(plural.lastindex or 0) - 1]
+    return word
 
 
 def sorted_words(key: str) -> str:

@@ -1,3 +1,5 @@
+from itertools import batched
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,10 +48,28 @@ def test_conventions_do_not_matter(written, plain):
         ("AIDS", "aid"),
         ("type I", "type II"),
         ("toes", "tes"),
+        ("Klebsiella pneumoniae", "Klebsiella pneumonia"),
     ],
 )
 def test_meaning_does(one, other):
     assert normalize(one) != normalize(other)
+
+
+PLURALS = """
+    viruses virus  sinuses sinus  causes cause  abuses abuse  metastases metastasis
+    bronchiectases bronchiectasis  candidiases candidiasis  diseases disease  kinases kinase
+    stenoses stenosis  psychoses psychosis  overdoses overdose  noses nose  crises crisis
+    paralyses paralysis  pareses paresis  relapses relapse  bruises bruise  patches patch
+    pouches pouch  headaches headache  rashes rash  reflexes reflex  vasculitides vasculitis
+    peptides peptide  varices varix  devices device  phalanges phalanx  changes change
+    leiomyomata leiomyoma  fistulae fistula  petechiae petechia  emboli embolus  naevi nevus
+    calculi calculus  eyes eye  toes toe  feet foot  teeth tooth  acidoses acidosis
+""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize(("plural", "singular"), list(batched(PLURALS, 2, strict=True)))
+def test_a_plural_becomes_its_singular(plural, singular):
+    assert normalize(plural) == normalize(singular) == singular
 
 
 def test_other_scripts_are_kept_and_punctuation_is_not():

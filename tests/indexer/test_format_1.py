@@ -90,6 +90,12 @@ def test_a_change_brings_it_whole_to_the_latest_format(large, upgrade):
     assert_whole(large)
 
 
+def test_its_names_gain_from_todays_normalizer(large):
+    texts = ["liver metastasis", "liver and bone metastasis", "blocked sinus"]
+    links = Linker.load(large).link_many(texts, threshold=0.95)
+    assert [link.ids for link in links] == [["L:2"], ["L:2", "L:3"], ["L:5"]]
+
+
 def test_its_vectors_are_those_of_todays_keys(large):
     index = load_index(large)
     expected = index.encoder.encode_keys(index.names.keys)
