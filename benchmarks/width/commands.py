@@ -32,7 +32,7 @@ def files(load: Workload) -> str:
     rows = []
     for read, written, save in FORMATS:
         source, output = load.scratch / f"in.{read}", load.scratch / f"out.{written}"
-        link = ["link", "--index", load.index, "--input", source, "--output", output]
+        link = ["link", "--index", load.index, "--input", source, "--output", output, "--force"]
         column = [] if read == "txt" else ["--column", "mention"]
         rows.append([f"{read} to {written}"])
         for texts in inputs.values():
@@ -43,7 +43,8 @@ def files(load: Workload) -> str:
 
 def commands(load: Workload) -> str:
     data, scratch, test = load.data, load.scratch, bc5cdr(load.data).test
-    link, evaluate = ["link", "--index", load.index], ["evaluate", "--index", load.index]
+    link = ["link", "--index", load.index, "--force"]
+    evaluate = ["evaluate", "--index", load.index]
     bioc = test.with_name("CDR_TestSet.BioC.xml")
     runs: dict[str, list[object]] = {
         "`link`, a known name": [*link, "Wilson disease"],

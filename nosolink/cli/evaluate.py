@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from nosolink.cli.options import DeviceOption, IndexOption
+from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
 from nosolink.data.corpora import read_corpus
-from nosolink.data.files import staged
+from nosolink.data.files import require_replaceable, staged
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.indexer import load_index
@@ -45,6 +45,7 @@ def evaluate(
         Path | None, Option(help="Write one row a mention here: .csv, .tsv or .jsonl.")
     ] = None,
     report: Annotated[Path | None, Option(help="Write an .html page here.")] = None,
+    force: ForceOption = False,
     device: DeviceOption = "auto",
     system: Annotated[
         str | None, Option(help="A published system or baseline.", rich_help_panel=_OTHERS)
@@ -82,6 +83,8 @@ def evaluate(
     inputs = [*test, *(corpus or []), *map(Path, filter(None, [predictions, vocabulary]))]
     _check_output(mentions, (".csv", ".tsv", ".jsonl"), inputs)
     _check_output(report, (".html", ".htm"), inputs)
+    for output in (mentions, report):
+        require_replaceable(output, force=force)
 
     documents, learned = read_corpus(*test), read_corpus(*corpus or [])
     if other:

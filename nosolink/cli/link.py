@@ -11,8 +11,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from nosolink.cli.options import DeviceOption, IndexOption
+from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
 from nosolink.cli.progress import progress_bar
+from nosolink.data.files import require_replaceable
 from nosolink.data.source import UnclearError, suffix_of
 from nosolink.errors import NosolinkError
 from nosolink.formats.folders import link_folder
@@ -53,6 +54,7 @@ def link(
         Path | None, Option("--output", "-o", help="Write here, in the format of its extension.")
     ] = None,
     format_: Annotated[Format | None, Option("--format", help="How to write.")] = None,
+    force: ForceOption = False,
     index: IndexOption = None,
     top_k: Annotated[int, Option(min=1, help="Candidates to show.")] = 1,
     threshold: Annotated[
@@ -79,6 +81,7 @@ def link(
     output = None if output == Path("-") else output
     if path:
         _check_apart(path, output)
+    require_replaceable(output, force=force)
     if format_ in BINARY and not output and sys.stdout.isatty():
         raise NosolinkError(f"{format_} cannot be shown on a terminal; give --output")
     # Results on the terminal are their own sign of progress.

@@ -17,6 +17,7 @@ CorpusOption = Annotated[
     Option("--corpus", help="Annotated articles whose mentions are learned. May be repeated."),
 ]
 DeviceOption = Annotated[Device, Option(help="Where to compute; auto takes a GPU if it can.")]
+ForceOption = Annotated[bool, Option("--force", help="Replace an output file that exists.")]
 PoolingOption = Annotated[
     Pooling | None,
     Option(help="A transformer's pooling; SapBERT wants cls.", show_default="its own, or mean"),

@@ -13,6 +13,8 @@ from nosolink.data.source import Source, is_gzipped
 from nosolink.data.source import StrPath as StrPath
 from nosolink.errors import NosolinkError
 
+_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines of a UTF-8 file, gzipped if its name says so, without line ends."""
@@ -75,7 +77,7 @@ def _standard_output() -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _file_output(path: Path) -> Iterator[IO[bytes]]:
-    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+    if path.exists() and not (_is_stored(path) and os.access(path, os.W_OK)):
         # A pipe or a device must not be replaced; a folder or a read-only file fails to open.
         with path.open("ab") as file:
             yield file
@@ -84,6 +86,17 @@ def _file_output(path: Path) -> Iterator[IO[bytes]]:
         if path.exists():
             shutil.copymode(path, scratch)  # a private file's successor is private all along
         yield file
+
+
+def _is_stored(path: Path) -> bool:
+    """Whether a path names a file. /dev/stdout names a stream, even one that leads to a file."""
+    return path.is_file() and path.absolute().parent not in _STREAM_FOLDERS
+
+
+def require_replaceable(path: Path | None, *, force: bool) -> None:
+    """Refuse an output file that already holds something, unless forced."""
+    if path and not force and _is_stored(path) and path.stat().st_size:
+        raise NosolinkError(f"{path} already exists; --force replaces it")
 
 
 def require_free(folder: StrPath) -> None:

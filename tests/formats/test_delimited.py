@@ -140,7 +140,7 @@ def test_an_unclear_file_names_the_option_that_settles_it(link, save, content, m
 def test_a_malformed_file_leaves_the_old_output(link, save, name, content, message):
     old = save("out.csv", "old")
     with pytest.raises(NosolinkError, match=message):
-        link("-i", save(name, content), "-o", old)
+        link("-i", save(name, content), "-o", old, "--force")
     assert old.read_text() == "old"
 
 

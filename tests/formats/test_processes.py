@@ -58,7 +58,7 @@ def test_a_closed_pipe_is_quiet(start, save):
 @pytest.mark.parametrize("sign", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_killed_run_leaves_the_old_file(start, save, tmp_path, sign):
     old = save("out.csv", "old")
-    with start("-o", old) as process:
+    with start("-o", old, "--force") as process:
         process.stdin.write(MANY)
         process.stdin.flush()
         wait_for_rows(tmp_path)
@@ -72,7 +72,8 @@ def test_a_killed_run_leaves_the_old_file(start, save, tmp_path, sign):
 def test_of_two_writers_one_wins_whole_and_a_reader_goes_on(start, save, tmp_path):
     path = save("out.csv", "old")
     path.chmod(0o600)
-    with path.open() as reader, start("-o", path) as first, start("-o", path) as second:
+    to = "-o", path, "--force"
+    with path.open() as reader, start(*to) as first, start(*to) as second:
         for process in (first, second):
             process.stdin.write(MANY)
             process.stdin.flush()
@@ -89,7 +90,10 @@ def test_of_two_writers_one_wins_whole_and_a_reader_goes_on(start, save, tmp_pat
 def test_a_full_disk_leaves_the_old_file(start, save, tmp_path, suffix):
     old = save(f"out.{suffix}", "old")
     process = start(
-        "-o", old, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+        "-o",
+        old,
+        "--force",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)),
     )
     [line] = process.communicate(MANY)[1].decode().splitlines()
     assert line.startswith(f"nosolink: could not write {old}")
