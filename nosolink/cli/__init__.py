@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from importlib.metadata import version
 from typing import Annotated
 
@@ -49,6 +50,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(200_000)  # rows and names make no cycles, and looking for any is costly
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own frees late
+    warnings.filterwarnings("ignore", module="openpyxl")  # about features that are not read
     try:
         app(prog_name="nosolink")
     except NosolinkError as error:

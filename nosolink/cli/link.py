@@ -15,9 +15,11 @@ from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
 from nosolink.cli.progress import progress_bar
 from nosolink.data.files import require_replaceable
 from nosolink.data.source import UnclearError, suffix_of
+from nosolink.data.tables import Quotes
 from nosolink.errors import NosolinkError
+from nosolink.formats.detection import SUFFIXES
 from nosolink.formats.folders import link_folder
-from nosolink.formats.mentions import SUFFIXES, Reading, given_mentions, open_mentions
+from nosolink.formats.mentions import Reading, given_mentions, open_mentions
 from nosolink.formats.stream import Stream
 from nosolink.formats.writers import BINARY, output_format
 from nosolink.search import Linker
@@ -32,6 +34,10 @@ _ADVICE = {
     "column": "; choose with --column NAME",
     "delimiter": "; choose with --delimiter",
     "encoding": ", or give --encoding (Excel on Windows saves cp1252 or utf-16)",
+    "header": "; choose with --column NAME, or give --header-row 0 if there is no header",
+    "header-row": ", or give --header-row N (0 if there is none) or --column NAME",
+    "open-quote": "; close it, or give --quotes text",
+    "quotes": "; give --quotes cells for one cell, or --quotes text for rows",
     "input-format": "; give --column NAME, or --input-format text",
     "sheet": "; choose with --sheet NAME",
 }
@@ -71,12 +77,26 @@ def link(
     column: Annotated[str | None, _reading("The column that holds the mentions.")] = None,
     context_column: Annotated[str | None, _reading("The column with the text around them.")] = None,
     sheet: Annotated[str | None, _reading("The sheet of a workbook.")] = None,
+    header_row: Annotated[
+        int | None, _reading("The header's row, or 0 for none.", min=0, max=100_000)
+    ] = None,
+    quotes: Annotated[Quotes | None, _reading("Whether quotes enclose cells or are text.")] = None,
     delimiter: Annotated[str | None, _reading("Between cells; CSV output takes it too.")] = None,
     encoding: Annotated[str | None, _reading("The encoding.", show_default="UTF-8")] = None,
     input_format: Annotated[InputFormat | None, _reading("Where the name does not tell.")] = None,
 ) -> None:
     """Link disease names, given as arguments, in a file or on standard input, to concepts."""
-    reading = Reading(input_format, column, context_column, context, encoding, delimiter, sheet)
+    reading = Reading(
+        input_format,
+        column,
+        context_column,
+        context,
+        encoding,
+        delimiter,
+        sheet,
+        header_row,
+        quotes,
+    )
     path = _input(texts or [], input_, reading)
     output = None if output == Path("-") else output
     if path:

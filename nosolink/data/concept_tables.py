@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from nosolink.data.concepts import Concept
 from nosolink.data.source import Source
-from nosolink.data.tables import READERS, Layout, Table, cell_text
+from nosolink.data.tables import READERS, Layout, Table, cell_text, code_text
 from nosolink.errors import NosolinkError
 
 # The names that each column may have, in any case or spacing. CTD's come last.
@@ -22,7 +23,7 @@ _BETWEEN_IDS = re.compile("[|;,]")
 
 
 def table_of(source: Source, *wanted: tuple[str, ...]) -> Table:
-    return READERS.get(source.suffix[1:], READERS["csv"])(source, Layout(wanted))
+    return READERS.get(source.suffix[1:], READERS["csv"])(source, Layout(wanted, codes=True))
 
 
 def read_concept_table(source: Source) -> Iterator[Concept]:
@@ -31,13 +32,25 @@ def read_concept_table(source: Source) -> Iterator[Concept]:
 
 def table_concepts(table: Table) -> Iterator[Concept]:
     """A concept for each row. Ids stay as they are written, and rows may repeat one."""
+    concepts = list(_row_concepts(table))
+    ids = {concept.id for concept in concepts}
+    # In text too, pandas writes the parent 250 as 250.0 once the column has a gap.
+    meant = {f"{id_}.0": id_ for id_ in ids if id_.isdecimal() and f"{id_}.0" not in ids}
+    for concept in concepts:
+        if meant.keys().isdisjoint(concept.parents):
+            yield concept
+        else:
+            yield replace(concept, parents=tuple(meant.get(id_, id_) for id_ in concept.parents))
+
+
+def _row_concepts(table: Table) -> Iterator[Concept]:
     id_at, name_at, synonyms_at, alt_ids_at, parents_at, xrefs_at = (
         table.find(*names) for names in (ID, NAME, SYNONYMS, ALT_IDS, PARENTS, XREFS)
     )
     for number, cells, fault, _ in table.rows:
         if fault:
             raise NosolinkError(f"{table.where(number)}: {fault}")
-        id_ = "" if id_at is None else cell_text(cells[id_at]).strip()
+        id_ = "" if id_at is None else code_text(cells[id_at])
         names = _listed(cells, name_at, None) + _listed(cells, synonyms_at, _BETWEEN_NAMES)
         if id_ and names:
             if alt_ids := _listed(cells, alt_ids_at):
@@ -55,7 +68,7 @@ def _listed(
     if at is None:
         return ()
     if isinstance(cell := cells[at], list):
-        texts = list(map(cell_text, cell))
+        texts = list(map(code_text, cell))
     else:
-        texts = separator.split(cell_text(cell)) if separator else [cell_text(cell)]
+        texts = separator.split(code_text(cell)) if separator else [code_text(cell)]
     return tuple(filter(None, map(str.strip, texts)))

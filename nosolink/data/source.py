@@ -54,6 +54,9 @@ class Source:
         except OSError as error:
             raise NosolinkError(f"{self.name}: {error.strerror}") from error
         self._start = self.file.tell() if self.file.seekable() else None
+        if self._start is None and not self.file.isatty():
+            # The outer buffer waits to be full, so `head` is the same however a pipe is fed.
+            self.file = io.BufferedReader(cast(io.RawIOBase, self.file), 8192)
 
     def __str__(self) -> str:
         return self.name

@@ -17,6 +17,6 @@ def link_folder(
     require_free(output)
     with staged(output) as scratch:
         for done, file in enumerate(files, 1):
-            with open_mentions(file, reading) as mentions:
+            with open_mentions(file, reading, in_folder=True) as mentions:
                 counted = replace(mentions, share_read=partial(truediv, done, len(files)))
                 stream.write(counted, scratch / file.relative_to(folder), mentions.format)

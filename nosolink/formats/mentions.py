@@ -1,6 +1,5 @@
 """Mentions to link, as rows of a table, whichever kind of input they come from."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -9,12 +8,10 @@ from pathlib import Path
 from nosolink.data import articles, tables
 from nosolink.data.documents import Record
 from nosolink.data.source import Source, StrPath, UnclearError
-from nosolink.data.tables import Layout, Row, Table, cell_text
+from nosolink.data.tables import Layout, Quotes, Row, Table, cell_text
 from nosolink.errors import NosolinkError
+from nosolink.formats.detection import USUAL_COLUMNS, input_format
 
-USUAL_COLUMNS = ("mention", "text", "disease", "diagnosis", "condition")
-SUFFIXES = {f".{name}": name for name in tables.READERS} | {".ndjson": "jsonl", ".xlsm": "xlsx"}
-_FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"}
 _ARTICLE_COLUMNS = ["article", "start", "end", "text"]
 
 
@@ -29,6 +26,14 @@ class Reading:
     encoding: str | None = None
     delimiter: str | None = None
     sheet: str | None = None
+    header_row: int | None = None
+    quotes: Quotes | None = None
+
+    @property
+    def tabular(self) -> bool:
+        """Whether it says something that only a table has."""
+        said = self.column, self.context_column, self.delimiter, self.header_row, self.quotes
+        return any(value is not None for value in said)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,18 +68,26 @@ def given_mentions(texts: Sequence[str], context: str | None = None) -> Mentions
 
 
 @contextmanager
-def open_mentions(path: StrPath, reading: Reading) -> Iterator[Mentions]:
-    """Open a file, a folder of articles, or standard input for "-"."""
+def open_mentions(
+    path: StrPath, reading: Reading, *, in_folder: bool = False
+) -> Iterator[Mentions]:
+    """Open a file, a folder of articles, or standard input for "-".
+
+    Articles must mark some disease, though one file `in_folder` need not.
+    """
     if Path(path).is_dir():
         _check(reading, "folder", path)
         yield _folder(Path(path), reading.encoding)
         return
     with Source(path, reading.encoding) as source:
-        format_ = reading.format or _format(source, reading)
+        format_ = reading.format or input_format(source, tabular=reading.tabular)
         _check(reading, format_, source)
         if format_ in tables.READERS:
             mentions = _table(source, format_, reading)
         elif format_ in articles.READERS:
+            if not in_folder:
+                source.keep()
+                _require_diseases(articles.READERS[format_](source), source)
             table = Table(source.name, _ARTICLE_COLUMNS, iter(()))
             records: Iterator[tuple[list[str], Record]]
             records = (([], record) for record in articles.READERS[format_](source))
@@ -83,23 +96,6 @@ def open_mentions(path: StrPath, reading: Reading) -> Iterator[Mentions]:
             rows = (Row(n, [line.rstrip("\n")]) for n, line in enumerate(source.lines(), 1))
             mentions = Mentions(format_, Table(source.name, ["text"], rows))
         yield replace(mentions, context=reading.context, share_read=source.share_read)
-
-
-def _format(source: Source, reading: Reading) -> str:
-    if format_ := SUFFIXES.get(source.suffix) or articles.article_format(source):
-        return format_
-    head = source.head().lstrip()
-    if re.match(r'\{\s*"', head) and head.partition("\n")[0].rstrip() != "{":
-        return "jsonl"
-    if source.suffix in _FOREIGN or source.suffix == ".json":
-        raise NosolinkError(f"{source}: cannot read {source.suffix}; save it as CSV, XLSX or JSONL")
-    tabbed = "\t" in head.partition("\n")[0].strip()
-    if reading.column or reading.context_column or reading.delimiter:
-        return "tsv" if tabbed else "csv"
-    if tabbed:
-        message = f"{source}: its first line has tabs, so it could be a table or plain text"
-        raise UnclearError(message, "input-format")
-    return "text"
 
 
 def _check(reading: Reading, format_: str, name: object) -> None:
@@ -112,6 +108,23 @@ def _check(reading: Reading, format_: str, name: object) -> None:
         )
     if reading.sheet and format_ != "xlsx":
         raise NosolinkError(f"{name}: {format_} input has no sheets")
+    if reading.header_row is not None and format_ not in ("csv", "tsv", "xlsx"):
+        raise NosolinkError(f"{name}: {format_} input has no header row")
+    if reading.quotes and format_ not in ("csv", "tsv"):
+        raise NosolinkError(f"{name}: --quotes is for CSV and TSV, not {format_}")
+
+
+def _require_diseases(records: Iterator[Record], name: object) -> None:
+    """Read as far as the first disease, so that articles with none fail before any is written."""
+    types: set[str] = set()
+    for record in records:
+        if record.document.mentions:
+            return
+        types.update(annotation.type for annotation in record.document.annotations)
+    others = f" (only {', '.join(map(repr, sorted(types)[:5]))})" if types else ""
+    raise NosolinkError(
+        f"{name}: no disease is annotated{others}; nosolink links spans that are already marked"
+    )
 
 
 def _table(source: Source, format_: str, reading: Reading) -> Mentions:
@@ -120,7 +133,9 @@ def _table(source: Source, format_: str, reading: Reading) -> Mentions:
     delimiter = "\t" if reading.delimiter in ("tab", r"\t") else reading.delimiter
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
         raise NosolinkError(f"a delimiter is one character other than a quote, not {delimiter!r}")
-    layout = Layout(wanted, delimiter, reading.sheet, guessed=not reading.column)
+    layout = Layout(
+        wanted, delimiter, reading.sheet, not reading.column, reading.header_row, reading.quotes
+    )
     table = tables.READERS[format_](source, layout)
     context = table.column(reading.context_column) if reading.context_column else None
     found = {column for column in map(table.find, names) if column is not None}
@@ -142,6 +157,8 @@ def _folder(folder: Path, encoding: str | None) -> Mentions:
                 yield from (([name], record) for record in articles.read_articles(source))
             done += 1
 
+    _require_diseases((record for _, record in records()), folder)
+    done = 0
     table = Table(str(folder), ["file", *_ARTICLE_COLUMNS], iter(()))
     mentions = Mentions("folder", table, table.column("text"), records=records(), files=paths)
     return replace(mentions, share_read=lambda: done / len(paths))

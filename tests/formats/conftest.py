@@ -86,4 +86,12 @@ def save(tmp_path):
 @pytest.fixture(scope="session")
 def parse():
     """The rows of CSV text, as dictionaries."""
-    return lambda text, **options: list(csv.DictReader(io.StringIO(text, newline=""), **options))
+
+    def parse(text, **options):
+        limit = csv.field_size_limit(2**25)
+        try:
+            return list(csv.DictReader(io.StringIO(text, newline=""), **options))
+        finally:
+            csv.field_size_limit(limit)
+
+    return parse

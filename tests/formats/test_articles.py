@@ -97,3 +97,23 @@ def test_bc5cdr_is_the_same_corpus_in_either_format(data):
         for documents in pair
     )
     assert sum(a != b for a, b in zip(bioc, pubtator, strict=True)) == 0
+
+
+def test_articles_without_a_disease_are_an_error_and_leave_nothing(link, save, bioc, capsys):
+    chemical = "1|t|Zinc\n1\t0\t4\tZinc\tChemical\n"
+    plain = save("in/plain.txt", "1|t|Wilson disease\n1|a|It is rare.\n")
+    others = [save("in/a.txt", chemical), save("in/b.xml", bioc.replace(">Disease<", ">Gene<"))]
+    for path in (plain, *others, plain.parent):
+        for output in ([], ["-o", "out"]):
+            with pytest.raises(NosolinkError, match="no disease is annotated") as error:
+                link("-i", path, *output)
+            assert ("only 'Chemical'" in str(error.value)) == (path != plain)
+    assert not capsys.readouterr().out
+    assert list(plain.parents[1].iterdir()) == [plain.parent]
+
+
+def test_a_folder_may_have_some_files_without_a_disease(link, save, tmp_path, pubtator):
+    save("in/a.txt", "1|t|Zinc\n")
+    save("in/b.txt", pubtator)
+    link("-i", "in", "-o", "out")
+    assert (tmp_path / "out/a.txt").read_text() == "1|t|Zinc\n"

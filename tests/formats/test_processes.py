@@ -38,6 +38,7 @@ def wait_for_rows(folder, writers=1):
     [
         (b"pneumonia\n", []),
         (b"id;dx\n1;pneumonia\n", ["--column", "dx"]),
+        (b"id,diagnosis\n1,pneumonia\n", []),
         (b'{"text": "pneumonia"}\n', ["-i", "-"]),
         (b"1|t|pneumonia\n1\t0\t9\tpneumonia\tDisease\n", ["-", "-o", "/dev/stdout"]),
     ],
@@ -46,6 +47,22 @@ def test_standard_input_gives_results_on_stdout_and_the_count_on_stderr(start, g
     output, errors = start(*options, "--format", "jsonl").communicate(given)
     assert json.loads(output)["ids"] == ["MESH:D011014"]
     assert errors == b"1 linked, 0 abstained\n"
+
+
+def test_a_table_that_trickles_in_is_still_told_from_text(start):
+    with start() as process:
+        process.stdin.write(b"id,dx\n")
+        process.stdin.flush()
+        time.sleep(3)
+        assert b"a table or plain text" in process.communicate(b"1,gout\n2,flu\n")[1]
+
+
+def test_a_device_needs_no_force_and_is_never_replaced(start, save):
+    log = save("log", "before\n")
+    with log.open("a") as appending:
+        processes = [start("flu", "-o", to, stdout=appending) for to in ("/dev/stdout", os.devnull)]
+        assert [process.communicate()[1] for process in processes] == [b"", b""]
+    assert log.read_text().startswith("before\nmention")
 
 
 def test_a_closed_pipe_is_quiet(start, save):

@@ -50,7 +50,7 @@ def test_a_json_object_keeps_every_field(link, save, record, text):
 def test_a_damaged_file_is_read_or_refused_in_one_line(link, save, pubtator, bioc, suffix):
     path = save(f"whole.{suffix}", bioc if suffix == "xml" else pubtator)
     if suffix not in ("pubtator", "xml"):
-        link("flu", 'a, "b"', "-o", path)
+        link("flu", 'a, "b"', "-o", path, "--force")
     whole = path.read_bytes()
     edit = st.tuples(st.integers(0, len(whole)), st.integers(0, 9), st.binary(max_size=2))
 

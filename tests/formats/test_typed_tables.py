@@ -30,7 +30,7 @@ def test_a_sheet_keeps_its_types_and_number_formats(link, tmp_path, parse):
     book["Cases"]["B5"].number_format = "00000"
     book.save(tmp_path / "in.xlsx")
     link("-i", "in.xlsx", "-o", "out.xlsx")
-    top, row = load_workbook(tmp_path / "out.xlsx")["Cases"].rows
+    _, _, top, _, row = load_workbook(tmp_path / "out.xlsx")["Cases"].rows
     assert [cell.value for cell in top[:8]] == [*header, "concept_id"]
     assert [cell.value for cell in row[:8]] == [*cells, "MESH:D011014"]
     assert row[1].number_format == "00000"

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from nosolink.data.source import Source
-from nosolink.data.tables.cells import cell_text, defused
+from nosolink.data.tables.cells import cell_text, code_text, defused
 from nosolink.data.tables.delimited import read_delimited
 from nosolink.data.tables.jsonl import read_jsonl
-from nosolink.data.tables.table import Layout, Row, Table
+from nosolink.data.tables.table import Layout, Quotes, Row, Table
 from nosolink.data.tables.xlsx import read_xlsx
 
-__all__ = ["READERS", "Layout", "Row", "Table", "cell_text", "defused"]
+__all__ = ["READERS", "Layout", "Quotes", "Row", "Table", "cell_text", "code_text", "defused"]
 
 
 def _read_parquet(source: Source, layout: Layout) -> Table:

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import datetime, time
+from math import isnan
 from typing import Any
 
 _FORMULA = re.compile(r"\s*+[=+@-]\s*+\S")
@@ -24,6 +25,17 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
         return str(value.date())
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def code_text(value: Any) -> str:
+    """A cell that holds an id. pandas stores whole numbers as floats once a column has a gap.
+
+    >>> [code_text(value) for value in (250.0, 250.1, float("nan"), " 250.0 ")]
+    ['250', '250.1', '', '250.0']
+    """
+    if isinstance(value, float):
+        return "" if isnan(value) else repr(value).removesuffix(".0")
+    return cell_text(value).strip()
 
 
 def defused(text: str) -> str:

@@ -1,83 +1,92 @@
 """Reading CSV and TSV, whichever of the usual delimiters they have."""
 
-import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from nosolink.data.source import Source, UnclearError
-from nosolink.data.tables.table import HEAD, TITLE, Layout, Row, Table, extent, usual_width
-from nosolink.errors import NosolinkError
+from nosolink.data.tables.quotes import Splitter
+from nosolink.data.tables.table import (
+    TITLE,
+    Head,
+    Layout,
+    Row,
+    Table,
+    extent,
+    is_prose,
+    stand_in_header,
+    usual_width,
+)
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _UNDIVIDED = "\x1f"  # the delimiter of a single column, whose commas are text
-_CELL_LIMIT = 2**25  # characters; it stops an unclosed quote from reading a whole file into memory
 
 
 def read_delimited(source: Source, layout: Layout) -> Table:
     """The delimiter is the one that splits some early line into a header."""
-    csv.field_size_limit(max(csv.field_size_limit(), _CELL_LIMIT))
     lines = source.lines(newline="")
-    head = list(islice(lines, HEAD))
-    delimiter, skip = _find_header(source, head, layout)
-    records = _records(source, chain(head[skip:], lines), delimiter, skip)
-    _, header = next(records)
+    first = list(islice(lines, layout.reach))
+    delimiters = layout.delimiter or DELIMITERS + _UNDIVIDED
+    heads = {d: Splitter(d, layout.quotes).head(first) for d in delimiters}
+    if layout.header_row == 0:
+        delimiter = _only(source, [d for d in heads if is_divided(heads[d])] or [delimiters[-1]])
+        header, start = stand_in_header(max(map(len, heads[delimiter].values()), default=0)), 1
+        if not layout.fits(header):
+            raise layout.missing(source, [header])
+    else:
+        delimiter, number = _find_header(source, heads, layout)
+        if doubt := layout.doubt(source, heads[delimiter], number):
+            raise doubt
+        header = heads[delimiter][number]
+        start = next((n for n in heads[delimiter] if n > number), len(first) + 1)
+    below = chain(first[start - 1 :], lines)
+    records = Splitter(delimiter, layout.quotes).records(source, below, start, len(header))
     return Table(source.name, header, _rows(records, len(header)))
 
 
-def _find_header(source: Source, head: list[str], layout: Layout) -> tuple[str, int]:
-    """The delimiter, and how many lines come before the header."""
-    delimiters = layout.delimiter or _DELIMITERS + _UNDIVIDED
-    splits = {delimiter: _split(head, delimiter) for delimiter in delimiters}
-    headers = {}
-    for delimiter, rows in splits.items():
-        if (i := layout.header(list(rows.values()))) is not None:
-            headers[delimiter] = list(rows.items())[i]
-    widths = {delimiter: usual_width(rows.values()) for delimiter, rows in splits.items()}
-    widest = max(widths, key=widths.__getitem__)
+def is_divided(head: Head) -> bool:
+    """Whether most lines hold the delimiter, and not merely as punctuation."""
+    rows = list(filter(extent, head.values()))
+    return 2 * sum(len(cells) > 1 and not is_prose(cells) for cells in rows) > len(rows)
+
+
+def _find_header(
+    source: Source, heads: dict[str, dict[int, list[str]]], layout: Layout
+) -> tuple[str, int]:
+    """The delimiter, and the number of the header's line."""
+    headers = {d: number for d, head in heads.items() if (number := layout.header(head))}
+    widths = {delimiter: usual_width(head.values()) for delimiter, head in heads.items()}
     if not headers:
-        raise layout.missing(source, splits[widest].values())
-    # Far below a header of one column, a mention with a comma can look like a wider header.
-    first = min(skip for skip, _ in headers.values())
-    wide = [d for d, (skip, cells) in headers.items() if cells[1:] and skip <= first + TITLE]
-    if not wide:
-        return layout.delimiter or _UNDIVIDED, first
-    delimiter, *rivals = [d for d in wide if widths[d] > 1] or wide
-    if rivals:
-        either = " or ".join(map(repr, [delimiter, *rivals]))
+        raise layout.missing(source, heads[max(widths, key=widths.__getitem__)].values())
+    first = min(headers.values())
+    wide = [d for d, n in headers.items() if n <= first + TITLE and _is_wide(heads[d], n, layout)]
+    if wide:
+        delimiter = _only(source, [d for d in wide if widths[d] > 1] or wide)
+    else:
+        delimiter = layout.delimiter or _UNDIVIDED
+    if delimiter not in headers:
+        raise layout.missing(source, heads[delimiter].values())
+    return delimiter, headers[delimiter]
+
+
+def _is_wide(head: Head, number: int, layout: Layout) -> bool:
+    """Whether a line heads several columns. Within a single one, "Disease, Wilson" does not."""
+    header = head[number]
+    if len(header) == 1:
+        return False
+    above = [cells for n, cells in head.items() if n < number and extent(cells)]
+    if not above or layout.header_row or len(layout.wanted) > 1:
+        return True
+    below = [cells for n, cells in head.items() if n > number and extent(cells)]
+    if is_prose(header):
+        return len(header) > 2 and all(len(cells) >= len(header) for cells in below)
+    return 2 * sum(len(cells) > 1 for cells in below) >= len(below)
+
+
+def _only(source: Source, delimiters: list[str]) -> str:
+    if len(delimiters) > 1:
+        either = " or ".join(map(repr, delimiters))
         raise UnclearError(f"{source}: its columns could be split at {either}", "delimiter")
-    return delimiter, headers[delimiter][0]
-
-
-def _split(head: list[str], delimiter: str) -> dict[int, list[str]]:
-    """The first rows, each by the number of lines before it."""
-    rows, skip = {}, 0
-    reader = csv.reader((line[:100_000] for line in head), delimiter=delimiter)
-    for cells in reader:
-        rows[skip], skip = cells, reader.line_num
-    return rows
-
-
-def _records(
-    source: Source, lines: Iterable[str], delimiter: str, skip: int
-) -> Iterator[tuple[int, list[str]]]:
-    """Numbered records. Only a line that holds a quote needs the csv module."""
-    number, rest = skip, iter(lines)
-    for line in rest:
-        number += 1
-        if '"' not in line:
-            yield number, line.rstrip("\r\n").split(delimiter)
-            continue
-        reader = csv.reader(chain([line], rest), delimiter=delimiter, strict=True)
-        try:
-            cells = next(reader)
-        except csv.Error as error:
-            if reader.line_num > 1:
-                raise NosolinkError(
-                    f"{source}, line {number}: a quote opens a cell and does not close it"
-                ) from error
-            cells = line.rstrip("\r\n").split(delimiter)  # typed quotes, as in: "dry" eye
-        yield number, cells
-        number += reader.line_num - 1
+    return delimiters[0]
 
 
 def _rows(records: Iterator[tuple[int, list[str]]], width: int) -> Iterator[Row]:

@@ -1,22 +1,22 @@
 """Reading a sheet of an Excel workbook as a table."""
 
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
 from nosolink.data.source import Source, UnclearError
 from nosolink.data.tables.cells import cell_text
-from nosolink.data.tables.table import HEAD, Layout, Row, Table, extent
+from nosolink.data.tables.number_formats import shown_number
+from nosolink.data.tables.table import Head, Layout, Row, Sheet, Table, extent, stand_in_header
 from nosolink.errors import NosolinkError
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")  # how a workbook holds a control character
 
 
 def read_xlsx(source: Source, layout: Layout) -> Table:
-    """Read the one sheet that has the header. A row's `original` is its (value, format) pairs."""
+    """Read the one sheet that has the header."""
     source.keep()
     book = _open(source, results=False)
     titles = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -25,34 +25,51 @@ def read_xlsx(source: Source, layout: Layout) -> Table:
         titles = [s.title for s in book.worksheets if s.title.strip().casefold() == asked]
         if not titles:
             raise NosolinkError(f"{source}: no sheet {layout.sheet!r} among {book.sheetnames}")
-    rests = {title: _sheet_rows(source, book, title) for title in titles}
-    heads = {title: list(islice(rest, HEAD)) for title, rest in rests.items()}
-    places = {title: layout.header([row.cells for row in head]) for title, head in heads.items()}
-    fitting = {title: place for title, place in places.items() if place is not None}
-    if not fitting:
-        raise layout.missing(source, (row.cells for head in heads.values() for row in head))
-    if len(fitting) > 1:
-        raise UnclearError(f"{source}: the sheets {list(fitting)} each hold a table", "sheet")
-    [(title, place)] = fitting.items()
-    header, *below = heads[title][place:]
-    # A column may have cells and no heading.
-    width = max(len(row.cells) for row in (header, *below))
-    names = [cell_text(cell) for cell in _padded(header.cells, width)]
-    return Table(source.name, names, _rows(chain(below, rests[title]), width), "row", sheet=title)
+    rests = {title: _sheet_rows(source, book, title, layout.codes) for title in titles}
+    heads = {title: dict(islice(rest, layout.reach)) for title, rest in rests.items()}
+    if layout.header_row == 0:
+        heads = {t: {0: stand_in_header(_width(head))} | head for t, head in heads.items() if head}
+    title, number = _find_header(source, heads, layout)
+    head = {n: cells for n, cells in heads[title].items() if n >= number}
+    width = _width(head)  # a column may have cells and no heading
+    names = [cell_text(cell) for cell in _padded(head.pop(number), width)]
+    rows = _rows(chain(head.items(), rests[title]), width)
+    sheet = Sheet(source, book[title]._worksheet_path, number)
+    return Table(source.name, names, rows, "row", sheet=sheet)
 
 
-def _rows(rows: Iterator[Row], width: int) -> Iterator[Row]:
-    for number, cells, _, original in rows:
+def _find_header(source: Source, heads: Mapping[str, Head], layout: Layout) -> tuple[str, int]:
+    """The sheet that holds the table, and the number of the header's row."""
+    found = {title: n for title, head in heads.items() if (n := layout.header(head)) is not None}
+    if not found:
+        raise layout.missing(source, (cells for head in heads.values() for cells in head.values()))
+    doubts = {t: doubt for t, n in found.items() if (doubt := layout.doubt(source, heads[t], n))}
+    title, *rivals = [title for title in found if title not in doubts] or found
+    if rivals:
+        raise UnclearError(f"{source}: the sheets {[title, *rivals]} each hold a table", "sheet")
+    if title in doubts:
+        raise doubts[title]
+    return title, found[title]
+
+
+def _width(head: Head) -> int:
+    return max(map(len, head.values()))
+
+
+def _rows(rows: Iterator[tuple[int, list[Any]]], width: int) -> Iterator[Row]:
+    for number, cells in rows:
         rest = cells[width:]
         fault = f"more cells than columns; the rest: {cell_text(rest)}" if rest else ""
-        yield Row(number, _padded(cells, width), fault, original[:width])
+        yield Row(number, _padded(cells, width), fault)
 
 
 def _padded(cells: list[Any], width: int) -> list[Any]:
     return cells[:width] + [None] * (width - len(cells))
 
 
-def _sheet_rows(source: Source, book: Any, title: str) -> Iterator[Row]:
+def _sheet_rows(
+    source: Source, book: Any, title: str, codes: bool
+) -> Iterator[tuple[int, list[Any]]]:
     """The rows that hold anything. A formula gives its saved result, or failing that its text."""
     results = None  # openpyxl gives formulas or their results, so those take a second reading
     with _complaints(source):
@@ -65,10 +82,8 @@ def _sheet_rows(source: Source, book: Any, title: str) -> Iterator[Row]:
             while values and values[-1] is None:
                 values.pop()
             if extent(values):
-                pairs = [
-                    (_unescaped(v), c.number_format) for v, c in zip(values, cells, strict=False)
-                ]
-                yield Row(number, [_shown(*pair) for pair in pairs], original=pairs)
+                pairs = zip(values, cells, strict=False)
+                yield number, [_shown(v, cell.number_format or "", codes) for v, cell in pairs]
 
 
 def _result(formula: Any, saved: Any) -> Any:
@@ -76,14 +91,13 @@ def _result(formula: Any, saved: Any) -> Any:
     return getattr(formula, "text", formula) if unknown else saved.value
 
 
-def _unescaped(value: Any) -> Any:
-    return _ESCAPE.sub(lambda m: chr(int(m[1], 16)), value) if isinstance(value, str) else value
-
-
-def _shown(value: Any, format_: str | None) -> Any:
-    """Keep the leading zeros that a format such as 00000 gives a number."""
-    padded = type(value) is int and format_ and len(format_) > 1 and not format_.strip("0")
-    return str(value).zfill(len(format_ or "")) if padded else value
+def _shown(value: Any, format_: str, codes: bool) -> Any:
+    """A cell's value. A number is text among codes, or if a format such as 00000 pads it."""
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+    padded = type(value) is int and len(format_) > 1 and not format_.strip("0")
+    is_code = codes and type(value) in (int, float)
+    return shown_number(value, format_) if padded or is_code else value
 
 
 def _cells(sheet: Any) -> Any:
@@ -94,7 +108,6 @@ def _cells(sheet: Any) -> Any:
 def _open(source: Source, *, results: bool) -> Any:
     from openpyxl import load_workbook
 
-    warnings.filterwarnings("ignore", module="openpyxl")  # about features that are not read
     with _complaints(source), source.binary() as file:
         return load_workbook(file, read_only=True, data_only=results, keep_links=False)
 

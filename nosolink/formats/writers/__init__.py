@@ -9,7 +9,8 @@ from nosolink.data import articles
 from nosolink.data.files import open_output
 from nosolink.data.source import is_gzipped, suffix_of
 from nosolink.errors import NosolinkError
-from nosolink.formats.mentions import SUFFIXES, Mentions
+from nosolink.formats.detection import SUFFIXES
+from nosolink.formats.mentions import Mentions
 from nosolink.formats.writers.base import Writer
 
 # By name, so that only the one in use is imported.
@@ -19,17 +20,21 @@ WRITERS = {
     "csv": "delimited:CsvWriter",
     "tsv": "delimited:TsvWriter",
     "xlsx": "xlsx:XlsxWriter",
+    "xlsm": "workbook:MacroWorkbookWriter",
     "parquet": "parquet:ParquetWriter",
     "sssom": "sssom:SssomWriter",
     "pubtator": "records:RecordWriter",
     "bioc": "records:RecordWriter",
 }
-BINARY = ("xlsx", "parquet")
+_SAME_FORMAT_WRITERS = {"xlsx": "workbook:WorkbookWriter"}
+BINARY = ("xlsx", "xlsm", "parquet")
 _DEFAULTS = {"arguments": "table", "text": "tsv", "folder": "tsv", "xlsx": "csv", "parquet": "csv"}
 
 
 def output_format(input_format: str, output: Path | None, asked: str | None = None) -> str:
     """The format asked for, else that of the output's extension, else the input's."""
+    if input_format == "xlsx" and output and suffix_of(output) == ".xlsm":
+        asked = "xlsm" if asked in (None, "xlsx") else asked
     format_ = asked or (output and _by_name(output)) or _DEFAULTS.get(input_format, input_format)
     if format_ in articles.READERS and format_ != input_format:
         advice = "give a folder as --output, or " if input_format == "folder" else ""
@@ -57,8 +62,9 @@ def open_writer(
     format_: str, output: Path | None, mentions: Mentions, top_k: int, ids: list[str]
 ) -> Iterator[Writer]:
     """A writer to a file, which appears only once it is whole, or to standard output."""
+    writers = WRITERS | _SAME_FORMAT_WRITERS if format_ == mentions.format else WRITERS
     with open_output(output) as file:
-        writer: Writer = resolve_name(f"{__name__}.{WRITERS[format_]}")(file, mentions, top_k, ids)
+        writer: Writer = resolve_name(f"{__name__}.{writers[format_]}")(file, mentions, top_k, ids)
         writer.start()
         try:
             yield writer

@@ -1,4 +1,4 @@
-"""Results as an Excel workbook of one sheet, in which text is never a formula."""
+"""Results as a new Excel workbook of one sheet, in which text is never a formula."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 class XlsxWriter(TableWriter):
     def start(self) -> None:
         self._book = Workbook(write_only=True)
-        self._sheet = self._book.create_sheet(self.mentions.table.sheet or "Links")
+        self._sheet = self._book.create_sheet("Links")
         self._sheet.freeze_panes = "A2"
         self._sheet.append(list(map(self._cell, self.mentions.table.header + self.added_columns)))
         self._count = 1
@@ -39,29 +39,22 @@ class XlsxWriter(TableWriter):
         if self._count > ROW_LIMIT:
             raise NosolinkError(f"an Excel sheet ends at {ROW_LIMIT:,} rows; write CSV or Parquet")
         for row, (*added, fault) in zip(batch.rows, batch.results, strict=True):
-            if self.mentions.format == "xlsx":
-                cells = [self._cell(value, format_) for value, format_ in row.original]
-                cells += [None] * (len(row.cells) - len(cells))
-            else:
-                cells = list(map(self._cell, row.cells))
+            cells = list(map(self._cell, row.cells))
             if any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
                 fault = f"{fault}; {_CUT}" if fault else _CUT
             with _as_os_error():
                 self._sheet.append([*cells, *map(self._cell, [*added, fault])])
 
-    def _cell(self, value: Any, format_: str | None = None) -> Any:
+    def _cell(self, value: Any) -> Any:
         if value is None or value == "":
             return None
-        if is_text := not _is_native(value):
-            value = _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
-        styled = format_ not in (None, "General")
-        if not styled and not (is_text and value[0] in "=#"):
-            return value  # openpyxl guesses right, and a bare value is faster
-        cell = WriteOnlyCell(self._sheet, value)
-        if is_text:
-            cell.data_type = "s"
-        if styled:
-            cell.number_format = format_
+        if _is_native(value):
+            return value
+        text = writable(cell_text(value))
+        if text[0] not in "=#":
+            return text  # openpyxl guesses right, and a bare value is faster
+        cell = WriteOnlyCell(self._sheet, text)
+        cell.data_type = "s"
         return cell
 
     def finish(self) -> None:
@@ -72,6 +65,11 @@ class XlsxWriter(TableWriter):
     def abandon(self) -> None:
         with suppress(Exception):  # whatever stopped the writing is what the user needs to hear
             self._sheet.close()
+
+
+def writable(text: str) -> str:
+    """Text with a workbook's escapes for the characters that XML cannot hold."""
+    return _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 @contextmanager
