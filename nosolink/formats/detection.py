@@ -29,7 +29,7 @@ def input_format(source: Source, *, tabular: bool) -> str:
     tabbed = any("\t" in line.strip() for line in lines[:1])
     if tabular:
         return "tsv" if tabbed else "csv"
-    if tabbed:
+    if tabbed and not _is_header(lines[0].split("\t")):
         raise _two_ways(source, "its first line has tabs")
     return _plain_or_table(source, lines)
 

@@ -68,6 +68,8 @@ def test_commas_in_one_column_make_no_header(read, save):
     with pytest.raises(NosolinkError, match="--header-row"):
         read(path)
     assert read(path, "--header-row", 0) == ["gout", *lines]
+    with pytest.raises(NosolinkError, match="--header-row 0"):
+        read(save("in.csv", "Disease, Wilson\ngout\nasthma\n"))
 
 
 @pytest.mark.parametrize("delimiter", "\t,;")
@@ -114,7 +116,12 @@ def test_quotes_that_one_column_cannot_settle_need_a_choice(read, save):
 
 @pytest.mark.parametrize(
     "content",
-    ["id,diagnosis\n1,gout\n", "Cases\nid;diagnosis\n1;gout\n", "diagnosis\ngout\n"],
+    [
+        "id,diagnosis\n1,gout\n",
+        "Cases\nid;diagnosis\n1;gout\n",
+        "id\ttext\n1\tgout\n",
+        "diagnosis\ngout\n",
+    ],
 )
 def test_a_table_in_a_text_file_gives_its_column(read, save, content):
     assert read(save("in.txt", content)) == ["gout"]

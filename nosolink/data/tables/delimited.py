@@ -73,13 +73,14 @@ def _is_wide(head: Head, number: int, layout: Layout) -> bool:
     header = head[number]
     if len(header) == 1:
         return False
-    above = [cells for n, cells in head.items() if n < number and extent(cells)]
-    if not above or layout.header_row or len(layout.wanted) > 1:
+    if layout.header_row or len(layout.wanted) > 1:
         return True
+    titled = any(extent(cells) for n, cells in head.items() if n < number)
+    if is_prose(header) and titled and len(header) == 2:
+        return False
     below = [cells for n, cells in head.items() if n > number and extent(cells)]
-    if is_prose(header):
-        return len(header) > 2 and all(len(cells) >= len(header) for cells in below)
-    return 2 * sum(len(cells) > 1 for cells in below) >= len(below)
+    continues = 2 * sum(len(cells) > 1 for cells in below) > len(below) or not below
+    return continues or not (titled or is_prose(header))
 
 
 def _only(source: Source, delimiters: list[str]) -> str:

@@ -115,10 +115,10 @@ class SheetCopier:
             self._prefix, self._style = name.removesuffix(tag), ""
             self._next = next(self._rows, None)
             attributes.pop("spans", None)
-        elif tag in ("dimension", "autoFilter") and (cells := attributes.get("ref")):
+        elif tag in ("dimension", "autoFilter") and (area := attributes.get("ref")):
             # A filter that left the results out would sort their rows away from them.
-            covers = tag == "dimension" or range_boundaries(cells)[1] == self._header_row
-            attributes["ref"] = reaching(cells, self._added[-1]) if covers else cells
+            covers = tag == "dimension" or range_boundaries(area)[1] == self._header_row
+            attributes["ref"] = reaching(area, self._added[-1]) if covers else area
 
     def _columns(self, attributes: Attributes) -> Iterator[Attributes]:
         """A run of columns, split so that the added ones are not hidden."""
@@ -149,7 +149,11 @@ class SheetCopier:
 
 
 def _opening(name: str, attributes: Attributes) -> str:
-    return f"<{name}{''.join(f' {key}={quoteattr(value)}' for key, value in attributes.items())}>"
+    pairs = [
+        f' {key}="{value}"' if value.isalnum() else f" {key}={quoteattr(value)}"
+        for key, value in attributes.items()
+    ]
+    return f"<{name}{''.join(pairs)}>"
 
 
 def _escaped(text: str) -> str:
