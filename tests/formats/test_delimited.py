@@ -133,14 +133,14 @@ def test_an_unclear_file_names_the_option_that_settles_it(link, save, content, m
         ("in.jsonl", '[{"text": "flu"}]', "one object a line"),
         ("in.jsonl", "".join(f'{{"{n}": 1}}\n' for n in range(5001)), "line 5001: over the limit"),
         ("in.xls", b"\xd0\xcf\x11\xe0", "save it as CSV"),
-        ("in.txt", "id\ttext\n", "--column NAME, or --input-format text"),
+        ("in.txt", "id\tdx\n", "--column NAME, or --input-format text"),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_malformed_file_leaves_the_old_output(link, save, name, content, message):
     old = save("out.csv", "old")
     with pytest.raises(NosolinkError, match=message):
-        link("-i", save(name, content), "-o", old)
+        link("-i", save(name, content), "-o", old, "--force")
     assert old.read_text() == "old"
 
 
