@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Self
+from typing import Any, Self
 
 from nosolink.errors import NosolinkError
-from nosolink.resources import VOCABULARY
+from nosolink.resources import VOCABULARIES
 
 _BARE_MESH = re.compile(r"[CD]\d{6}(\d{3})?")
 _BARE_OMIM = re.compile(r"\d{6}")
@@ -87,7 +87,7 @@ class Vocabulary:
     def extended(self, concepts: list[Concept]) -> Vocabulary:
         """With more concepts, or more of the names and ids of those that it has."""
         ids = {concept.id for concept in concepts}
-        vocabulary = Vocabulary([c for c in self if c.id in ids] + concepts)
+        vocabulary = Vocabulary([c for c in self if c.id in ids] + concepts, self.releases)
         others = [c for c in self if c.id not in ids]
         vocabulary.concepts = sorted(others + vocabulary.concepts, key=attrgetter("id"))
         return vocabulary
@@ -105,12 +105,13 @@ class Vocabulary:
 
     @cached_property
     def _by_id(self) -> dict[str, Concept]:
-        by_id = {id_: c for c in reversed(self.concepts) for id_ in c.alt_ids}
+        by_id = {id_: c for c in reversed(self.concepts) for id_ in c.replaces}
+        by_id.update((id_, c) for c in reversed(self.concepts) for id_ in c.alt_ids)
         by_id.update((c.id, c) for c in self.concepts)
         return by_id
 
     def get(self, id_: str) -> Concept | None:
-        """The concept that a corpus means by an id: its primary one, or failing that an alternate.
+        """The concept that a corpus means by an id: a primary one, else an alternate or old one.
 
         Either side may leave out the prefix of a MeSH or OMIM id.
         """
@@ -122,7 +123,7 @@ class Vocabulary:
     def holders(self, id_: str) -> list[Concept]:
         """The concepts that an id may mean, as a person types it: in any case, MeSH or OMIM bare.
 
-        A primary id hides alternate ids, and those hide cross-references.
+        A primary id hides alternate ids, those hide cross-references, and those replaced ids.
         """
         id_ = id_.strip()
         if (exact := self._by_id.get(id_)) and exact.id == id_:
@@ -139,11 +140,11 @@ class Vocabulary:
 
     @cached_property
     def _tiers(self) -> list[dict[str, list[Concept]]]:
-        tiers: list[dict[str, list[Concept]]] = [{}, {}, {}]
+        tiers: list[dict[str, list[Concept]]] = [{}, {}, {}, {}]
         for concept in self.concepts:
             tiers[0].setdefault(concept.id.upper(), []).append(concept)
-            if concept.alt_ids or concept.xrefs:
-                for tier, ids in (tiers[1], concept.alt_ids), (tiers[2], concept.xrefs):
+            if any(others := (concept.alt_ids, concept.xrefs, concept.replaces)):
+                for tier, ids in zip(tiers[1:], others, strict=True):
                     for id_ in set(map(str.upper, ids)):
                         tier.setdefault(id_, []).append(concept)
         return tiers
@@ -168,19 +169,39 @@ class Vocabulary:
         return list(found.values())
 
     def to_json(self) -> bytes:
-        """A list a concept, in the order of `Concept`'s fields, whichever file it came from."""
-        rows = [(c.id, c.names, c.alt_ids, c.parents, c.xrefs) for c in self.concepts]
+        """A list a concept, in the order of `Concept`'s fields, whichever file it came from.
+
+        The releases, if there are any, follow as one object.
+        """
+        rows = [*map(_row, self.concepts), *filter(None, [self.releases])]
         return json.dumps(rows, separators=(",", ":")).encode()
 
     @classmethod
     def from_json(cls, packed: bytes) -> Self:
-        vocabulary = cls(())  # these are merged and in order already
-        vocabulary.concepts = [Concept(id_, *map(tuple, rest)) for id_, *rest in json.loads(packed)]
+        rows = json.loads(packed)
+        vocabulary = cls((), rows.pop() if rows and isinstance(rows[-1], dict) else {})
+        vocabulary.concepts = list(map(_concept, rows))  # merged and in order already
         return vocabulary
 
     @classmethod
-    def builtin(cls) -> Self:
-        return cls.from_json(lzma.decompress(VOCABULARY.read_bytes()))
+    def builtin(cls, name: str = "builtin") -> Self:
+        """A vocabulary that ships in the package: the default one, or "mondo"."""
+        if name not in VOCABULARIES:
+            known = ", ".join(VOCABULARIES)
+            raise NosolinkError(f"no built-in vocabulary is named {name!r}; known: {known}")
+        return cls.from_json(lzma.decompress(VOCABULARIES[name].read_bytes()))
+
+
+def _row(c: Concept) -> tuple[object, ...]:
+    """Most vocabularies have none of the later fields, and their rows end early."""
+    later = (c.narrower, c.replaces, c.xref_names, c.used_by)
+    return (c.id, c.names, c.alt_ids, c.parents, c.xrefs, *(later if any(later) else ()))
+
+
+def _concept(row: list[Any]) -> Concept:
+    if len(row) > 7:
+        row[7] = map(tuple, row[7])  # the pairs of xref_names
+    return Concept(row[0], *map(tuple, row[1:]))
 
 
 def _merge(id_: str, group: list[Concept]) -> Concept:

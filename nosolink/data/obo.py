@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
-from nosolink.data.concepts import Concept
+from nosolink.data.concepts import Concept, Vocabulary
+from nosolink.data.ontology import ontology, releases
 from nosolink.data.source import Source
 from nosolink.errors import NosolinkError
 
@@ -12,27 +14,36 @@ from nosolink.errors import NosolinkError
 _VALUE = re.compile(r"(?:\\.|(?!\{\s?[^\s={}]{1,200}+=)[^\\!])*+")
 _SYNONYM = re.compile(r'"((?:\\.|[^\\"])*+)"\s*+(\w*)')
 _ESCAPE = re.compile(r"\\(.)")
-_TAGS = {"id", "name", "alt_id", "is_a", "is_obsolete", "xref", "xref_analog"}
+_TAGS = {"id", "name", "alt_id", "is_a", "is_obsolete", "replaced_by", "xref", "xref_analog"}
 
 Term = defaultdict[str, list[str]]
 
 
-def read_obo(source: Source) -> Iterator[Concept]:
-    """The terms that have a name and are not obsolete.
+def read_obo(source: Source) -> Vocabulary:
+    """The terms that have a name and are not obsolete, and the release.
 
     Only exact synonyms become names: a broad, narrow or related one means something else.
     """
+    source.keep()
+    live, successors = [], {}
     for number, term in _terms(source):
         if len(term["id"]) != 1:
             raise NosolinkError(f"{source}, line {number}: a term needs exactly one id")
-        if term["name"] and "true" not in map(str.lower, term["is_obsolete"]):
-            yield Concept(
-                term["id"][0],
-                (*term["name"], *term["synonym"]),
-                tuple(term["alt_id"]),
-                tuple(term["is_a"]),
-                tuple(map(_xref, term["xref"] + term["xref_analog"])),
-            )
+        id_ = term["id"][0]
+        if "true" in map(str.lower, term["is_obsolete"]):
+            successors[id_] = term["replaced_by"]
+        elif term["name"]:
+            names = (*term["name"], *term["synonym"])
+            xrefs = tuple(map(_xref, term["xref"] + term["xref_analog"]))
+            live.append(Concept(id_, names, tuple(term["alt_id"]), tuple(term["is_a"]), xrefs))
+    header = _header(source)
+    name = header.get("ontology", "")
+    return ontology(live, successors, releases(source, name, header.get("data-version", "")))
+
+
+def _header(source: Source) -> dict[str, str]:
+    lines = takewhile(lambda line: not line.startswith("["), map(str.strip, source.lines()))
+    return {tag: value.strip() for tag, _, value in (line.partition(":") for line in lines)}
 
 
 def _terms(source: Source) -> Iterator[tuple[int, Term]]:

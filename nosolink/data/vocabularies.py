@@ -1,32 +1,36 @@
 """Choosing the reader for a vocabulary file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from nosolink.data.concept_tables import read_concept_table
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.medic import read_medic_2012
 from nosolink.data.obo import read_obo
+from nosolink.data.obo_graph import read_obo_graph
 from nosolink.data.source import Source, StrPath
 from nosolink.data.tables import READERS as TABLE_READERS
 from nosolink.errors import NosolinkError
+from nosolink.resources import VOCABULARIES
 
-Reader = Callable[[Source], Iterator[Concept]]
+Reader = Callable[[Source], Iterable[Concept]]
 
 # Each text format by how its first line starts, comments aside. Anything else is a table.
 READERS: dict[str, Reader] = {
     r"(?i)format-version:|\[term\]|\[typedef\]": read_obo,
+    r'\{$|\{.*?"graphs"\s*:': read_obo_graph,
     r"[^\t,;\"]*?\|\|": read_medic_2012,
 }
 
 
 def read_vocabulary(path: StrPath) -> Vocabulary:
-    """Read a vocabulary file of any known format, or the built-in one by the name "builtin"."""
-    if path == "builtin":
-        return Vocabulary.builtin()
+    """Read a vocabulary file of any known format, or a built-in one: "builtin" or "mondo"."""
+    if isinstance(path, str) and path in VOCABULARIES:
+        return Vocabulary.builtin(path)
     with Source(path) as source:
-        vocabulary = Vocabulary((text_reader(source) or read_concept_table)(source))
+        concepts = (text_reader(source) or read_concept_table)(source)
+        vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
     if not vocabulary:
         raise NosolinkError(f"{path}: holds no concepts")
     return vocabulary

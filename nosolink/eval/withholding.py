@@ -33,7 +33,7 @@ class Material:
         staying = {id_ for c in set(self.vocabularies[0]).difference(own) for id_ in c.ids}
         all_ids = {id_ for c in gone for id_ in c.ids if id_ not in staying}
         all_ids = all_ids.union(ids, *(concept.ids for concept in own))
-        texts = [name for concept in gone for name in concept.names]
+        texts = [name for concept in gone for name in concept.names + concept.narrower]
         texts += [
             text for text, of in labelled_mentions(self.documents) if all_ids.intersection(of)
         ]
@@ -48,6 +48,7 @@ class Material:
             return replace(
                 concept,
                 names=tuple(name for name in concept.names if bag(name) not in bags),
+                narrower=tuple(name for name in concept.narrower if bag(name) not in bags),
                 parents=tuple(id_ for id_ in concept.parents if id_ not in ids),
             )
 

@@ -25,7 +25,7 @@ def cache_folder() -> Path:
 
 def builtin_folder() -> Path:
     """Named for what it is made from, so that an upgrade never meets a stale index."""
-    sources = (resources.VOCABULARY, resources.ENCODER / "weights.safetensors")
+    sources = (resources.VOCABULARIES["builtin"], resources.ENCODER / "weights.safetensors")
     digest = zlib.crc32("".join(map(checksum, sources)).encode())
     return cache_folder() / f"builtin-{FORMAT}-{digest:08x}"
 

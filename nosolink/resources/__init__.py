@@ -3,7 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-VOCABULARY = FOLDER / "vocabulary.json.xz"
+VOCABULARIES = {"builtin": FOLDER / "vocabulary.json.xz", "mondo": FOLDER / "mondo.json.xz"}
 ENCODER = FOLDER / "encoder"
 RANKER = FOLDER / "ranker.safetensors"
 LEXICON = FOLDER / "lexicon.safetensors"
