@@ -21,8 +21,8 @@ def build(
     vocabulary: Annotated[
         str,
         Argument(
-            help="An OBO file, a MEDIC file, a table with columns id and name, "
-            '"builtin", or "medic" to download CTD\'s release.'
+            help="An OBO or OBO Graph JSON file, a MEDIC file, a table with columns id and name, "
+            '"builtin", "mondo", or "medic" to download CTD\'s release.'
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The index folder to make.")],

@@ -37,7 +37,7 @@ def info(
 
 def _text(value: Any) -> str:
     if isinstance(value, dict):
-        value = [f"{key} {count:,}" for key, count in value.items()]
+        value = [f"{key} {_text(about)}" for key, about in value.items()]
     if isinstance(value, list | tuple):
         more = [f"and {len(value) - _SHOWN:,} more"] if value[_SHOWN:] else []
         value = ", ".join([*value[:_SHOWN], *more])

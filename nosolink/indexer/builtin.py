@@ -1,4 +1,4 @@
-"""The index of the built-in vocabulary, built on first use and kept in the user's cache."""
+"""The index of a built-in vocabulary, built on first use and kept in the user's cache."""
 
 import logging
 import os
@@ -25,16 +25,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NOSOLINK_CACHE") or user_cache_path("nosolink"))
 
 
-def builtin_folder() -> Path:
+def builtin_folder(name: str = "builtin") -> Path:
     """Named for what it is made from, so that an upgrade never meets a stale index."""
-    sources = (resources.VOCABULARY, resources.ENCODER / "weights.safetensors")
+    sources = (resources.VOCABULARIES[name], resources.ENCODER / "weights.safetensors")
     digest = zlib.crc32(repr([*map(checksum, sources), DERIVATION]).encode())
-    return cache_folder() / f"builtin-{FORMAT}-{digest:08x}"
+    return cache_folder() / f"{name}-{FORMAT}-{digest:08x}"
 
 
-def builtin_index() -> Index:
+def builtin_index(name: str = "builtin") -> Index:
     """Load it, or build it if it is missing or damaged. An unwritable cache only costs time."""
-    folder = builtin_folder()
+    folder = builtin_folder(name)
     with suppress(NosolinkError, OSError):
         return load_index(folder)
     from filelock import FileLock
@@ -45,10 +45,10 @@ def builtin_index() -> Index:
             stack.enter_context(FileLock(f"{folder}.lock"))
         except OSError as error:
             _warn(f"{folder.parent}: {error.strerror}")
-            return _build()
+            return _build(name)
         with suppress(NosolinkError, OSError):
             return load_index(folder)  # another process built it while this one waited
-        index = _build()
+        index = _build(name)
         for stale in (folder, *folder.parent.glob(f".{folder.name}.*.partial")):
             shutil.rmtree(stale, ignore_errors=True)
         try:
@@ -59,8 +59,8 @@ def builtin_index() -> Index:
         return load_index(folder)
 
 
-def _build() -> Index:
-    return build_index(Vocabulary.builtin(), source="builtin")
+def _build(name: str) -> Index:
+    return build_index(Vocabulary.builtin(name), source=name)
 
 
 def _warn(cause: str) -> None:

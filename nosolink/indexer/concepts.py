@@ -11,7 +11,9 @@ import numpy as np
 
 from nosolink.arrays import Ints
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.encoder.features import Lists, digests
+from nosolink.encoder.features import digests
+from nosolink.errors import NosolinkError
+from nosolink.indexer.hierarchy import Hierarchy
 
 _FIELDS = [field.name for field in fields(Concept)]
 _values = attrgetter(*_FIELDS)
@@ -77,9 +79,24 @@ class ConceptTable:
         return vocabulary
 
     @cached_property
-    def parent_lists(self) -> Lists:
-        children, parents = self.parents[:, self.parents[0].argsort(kind="stable")]
-        return Lists(parents, children.searchsorted(np.arange(len(self.lines) + 1)))
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.parents, len(self.lines))
+
+    def locate(self, id_: str) -> int:
+        """The position of the concept that a user means by an id, which must be there."""
+        if (concept := self.vocabulary.find(id_)) is None:
+            raise NosolinkError(f"no concept has the id {id_!r}")
+        return self.positions[concept.id]
+
+    def prefixes(self, enough: str = "") -> set[str]:
+        """The prefixes of its ids and cross-references, or some that include `enough`."""
+        found: set[str] = set()
+        for concept in map(from_line, self.lines):
+            ids = (*concept.ids, *concept.xrefs)
+            found.update(concept.used_by, (id_.partition(":")[0] for id_ in ids if ":" in id_))
+            if enough in found:
+                break
+        return found
 
     def extended(self, changed: Collection[Concept]) -> tuple[Self, Ints]:
         """With these concepts added or replaced, and the new position of each old one."""

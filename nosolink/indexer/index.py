@@ -64,6 +64,7 @@ class Index(Contents):
         return {
             **self.counts(),
             "id_prefixes": dict(prefixes.most_common()),
+            "releases": dict(self.concepts.releases),
             **asdict(self.origin),
             "architecture": self.encoder.architecture,
             "dimensions": self.vectors.store.d,

@@ -19,7 +19,9 @@ def restrict_index(index: Index, branches: Sequence[str], prefixes: Sequence[str
         return part
     where = " in that branch" if branches else ""
     wanted = f"an id that starts with {' or '.join(prefixes)}" if prefixes else "a name"
-    raise NosolinkError(f"no concept{where} has {wanted}")
+    held = ", ".join(sorted({id_.partition(":")[0] for id_ in index.ids if ":" in id_}))
+    advice = f"; this index's ids start with {held}, and --to maps them to others" * bool(held)
+    raise NosolinkError(f"no concept{where} has {wanted}{advice if prefixes else ''}")
 
 
 def index_part(index: Index, concepts: Iterable[Concept]) -> Index | None:

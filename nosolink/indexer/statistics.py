@@ -60,7 +60,7 @@ class Statistics:
 
     @cached_property
     def parents(self) -> Ints:
-        return self._concepts.parent_lists.padded(PARENTS)
+        return self._concepts.hierarchy.parents.padded(PARENTS)
 
     @cached_property
     def tiers(self) -> Ints:

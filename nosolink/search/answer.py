@@ -1,6 +1,7 @@
 """The eighth step: turn a decision, which holds rows of the name table, into a link."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from nosolink.arrays import Floats, Ints
 from nosolink.indexer import Index
@@ -14,7 +15,7 @@ def answer(
     index: Index, text: str, decision: Decision | None, threshold: float, top_k: int
 ) -> Link:
     if decision is None:
-        return Link(text)
+        return Link(text, reason="blank")
     choices, confidence = decision[0], _rounded(decision[1])
     parts: dict[str, Part] = {}
     for words, row, score, _ in choices:
@@ -22,7 +23,9 @@ def answer(
         parts.setdefault(found.id, Part(words, found))
     given = tuple(parts.values())
     best = tuple([part.candidate for part in given[:top_k]])
-    return Link(text, confidence, given if confidence >= threshold else (), best)
+    if confidence < threshold:
+        return Link(text, confidence, (), best, "no good match")
+    return Link(text, confidence, given, best)
 
 
 def with_rivals(index: Index, link: Link, rivals: Iterable[Rivals], top_k: int) -> Link:
@@ -31,7 +34,7 @@ def with_rivals(index: Index, link: Link, rivals: Iterable[Rivals], top_k: int) 
     for some in rivals:
         for rival in candidates(index, some):
             found.setdefault(rival.id, rival)
-    return Link(link.text, link.confidence, link.parts, tuple(found.values())[:top_k])
+    return replace(link, candidates=tuple(found.values())[:top_k])
 
 
 def candidates(index: Index, rivals: Rivals) -> list[Candidate]:

@@ -25,7 +25,8 @@ def discount(
     def discounted(link: Link) -> Link:
         doubt = max((doubts.get(part.text, 0) for part in link.parts), default=0)
         confidence = round(link.confidence * (1 - doubt), 4)
-        parts = link.parts if confidence >= threshold else ()
-        return replace(link, confidence=confidence, parts=parts)
+        if link.parts and confidence < threshold:
+            return replace(link, confidence=confidence, parts=(), reason="no good match")
+        return replace(link, confidence=confidence)
 
     return list(map(discounted, links))

@@ -21,10 +21,12 @@ from nosolink.search.article import Article
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.limits import check_top_k, checked, listed
+from nosolink.search.map import BUILTIN_FOR, Mapper, spelled_prefix
 from nosolink.search.model import Model
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Mention
 from nosolink.search.results import Candidate, Link
+from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
 _BATCH = 2048  # mentions in the pipeline at a time, which bounds memory
@@ -44,6 +46,8 @@ class Linker:
         self,
         index: Index,
         *,
+        to: str | None = None,
+        roll_up: str | Iterable[str] | None = None,
         device: Device = "auto",
         exact: bool = False,
         float16: bool = False,
@@ -55,9 +59,16 @@ class Linker:
         if device == "cpu":
             index.encoder.to(device)  # a transformer otherwise takes a GPU if torch sees one
         self._pipeline = Pipeline(nearest, model or Model.shipped(), lexicon)
-        self._like = partial(
+        self.roll_up = tuple(_several(roll_up))
+        if self.roll_up:
+            self._pipeline.roll_up = RollUp(index, self.roll_up)
+        if to is not None:
+            self._pipeline.mapper = Mapper(index, to)
+        self.to = self._pipeline.mapper.prefix if self._pipeline.mapper else None
+        self._plain = partial(
             type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
         )
+        self._like = partial(self._plain, to=to, roll_up=self.roll_up)
         self._remake: Callable[[], Linker] = partial(self._like, index)
 
     @classmethod
@@ -65,18 +76,28 @@ class Linker:
         cls,
         index: StrPath | None = None,
         *,
+        to: str | None = None,
+        roll_up: str | Iterable[str] | None = None,
         device: Device = "auto",
         exact: bool = False,
         float16: bool = False,
     ) -> Self:
         """Open an index folder; by default, the built-in vocabulary.
 
+        `to` is the id space of the answers, such as "MONDO". With no index, it also chooses the
+        built-in vocabulary that is searched. `roll_up` lists broad concepts, or "top" for the main
+        branches, and each link then says which of them it falls under.
+
         `exact` scans the full vectors on a CPU too. `float16` halves their memory on a GPU.
         """
-        loaded = builtin_index() if index is None else load_index(index)
-        linker = cls(loaded, device=device, exact=exact, float16=float16)
+        name = "builtin"
+        if index is None and to is not None:
+            to = spelled_prefix(to, BUILTIN_FOR, "the built-in vocabularies")
+            name = BUILTIN_FOR[to]
+        loaded = builtin_index(name) if index is None else load_index(index)
+        linker = cls(loaded, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16)
         if index is None:
-            linker._remake = partial(_reopen_builtin, linker._like, builtin_folder().name)
+            linker._remake = partial(_reopen_builtin, linker._like, name, builtin_folder(name).name)
         else:
             linker._remake = partial(_reopen, linker._like, Path(index).absolute(), loaded.stamp)
         return linker
@@ -105,8 +126,18 @@ class Linker:
         return self._remake, ()
 
     def concept(self, id_: str) -> Concept | None:
-        """The concept that has this primary or alternate id, or alone has this cross-reference."""
+        """The concept that has this primary or alternate id, or alone has this other or old one."""
         return self.index.vocabulary.find(id_)
+
+    def ancestors(self, id_: str) -> list[str]:
+        """The ids of all the concepts above one, the nearest first."""
+        concepts = self.index.concepts
+        return [concepts.ids[c] for c in concepts.hierarchy.ancestors(concepts.locate(id_))]
+
+    def descendants(self, id_: str) -> list[str]:
+        """The ids of all the concepts below one, the nearest first."""
+        concepts = self.index.concepts
+        return [concepts.ids[c] for c in concepts.hierarchy.descendants(concepts.locate(id_))]
 
     def restrict(
         self,
@@ -122,8 +153,9 @@ class Linker:
         branches, prefixes = _several(branch), _several(prefix)
         if not branches and not prefixes:
             return self
-        linker = self._like(restrict_index(self.index, branches, prefixes))
-        linker._pipeline.whole = self._pipeline.whole or self._pipeline
+        linker = self._plain(restrict_index(self.index, branches, prefixes))
+        linker.to, linker.roll_up = self.to, self.roll_up
+        linker._pipeline.restrict_from(self._pipeline)
         linker._remake = partial(_restricted, self._remake, branches, prefixes)
         return linker
 
@@ -224,12 +256,12 @@ def _reopen(make: Callable[[Index], Linker], folder: Path, stamp: str | None) ->
     return linker
 
 
-def _reopen_builtin(make: Callable[[Index], Linker], name: str) -> Linker:
+def _reopen_builtin(make: Callable[[Index], Linker], name: str, release: str) -> Linker:
     """Through this machine's own cache, so that a cluster needs no shared folder."""
-    if builtin_folder().name != name:
+    if builtin_folder(name).name != release:
         raise NosolinkError("this linker was pickled by a release with another built-in index")
-    linker = make(builtin_index())
-    linker._remake = partial(_reopen_builtin, make, name)
+    linker = make(builtin_index(name))
+    linker._remake = partial(_reopen_builtin, make, name, release)
     return linker
 
 

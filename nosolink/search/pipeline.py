@@ -12,11 +12,13 @@ from nosolink.search.discount import discount, guesses
 from nosolink.search.known import KnownNames
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.look_up import look_up
+from nosolink.search.map import Mapper
 from nosolink.search.model import Model
 from nosolink.search.rank import rank
 from nosolink.search.read import Mention, Query, read
 from nosolink.search.results import Candidate, Link
 from nosolink.search.retrieve import Retriever
+from nosolink.search.roll_up import RollUp
 from nosolink.search.split import novel_parts, split
 from nosolink.search.trace import Searched, Trace
 from nosolink.search.weigh import Weigher
@@ -26,6 +28,7 @@ class Options(NamedTuple):
     top_k: int = 1
     threshold: float = 0
     single: bool = False
+    mapped: bool = True  # whether to roll up and map, where that was asked for
 
 
 class Pipeline:
@@ -36,11 +39,17 @@ class Pipeline:
         self.index = nearest.index
         self.known = KnownNames(self.index, model.known_rates)
         self.whole: Pipeline | None = None
+        self.roll_up: RollUp | None = None
+        self.mapper: Mapper | None = None
+
+    def restrict_from(self, wider: Pipeline) -> None:
+        """Hierarchies and mappings stay those of the whole index."""
+        self.whole, self.roll_up, self.mapper = wider.whole or wider, wider.roll_up, wider.mapper
 
     def run(self, mentions: Sequence[Mention], options: Options) -> Trace:
         """Link a batch. The trace holds a link for each mention, and what each step passed on."""
         index, known, whole = self.index, self.known, self.whole
-        top_k, threshold, single = options
+        top_k, threshold, single, _ = options
 
         queries = read(mentions, index.corrected)
         decisions, novel = look_up(queries, known, single)
@@ -63,8 +72,12 @@ class Pipeline:
             links = self._with_more_candidates(links, queries, searched, top_k)
         if whole:
             doubtful = [(text, None) for text in guesses(links, whole.index.corrected)]
-            rivals = whole.run(doubtful, Options(single=True)).links
+            rivals = whole.run(doubtful, Options(single=True, mapped=False)).links
             links = discount(links, rivals, index.concepts.positions, threshold)
+        if self.roll_up and options.mapped:
+            links = list(map(self.roll_up.roll_up, links))
+        if self.mapper and options.mapped:
+            links = list(map(self.mapper.map, links))
         return Trace(links, queries, decisions, searched)
 
     def search(self, texts: Sequence[str], top_k: int) -> list[list[Candidate]]:
@@ -72,6 +85,8 @@ class Pipeline:
         keys = list(map(normalize, texts))
         nearest = self._retriever.nearest(keys, top_k)
         found = {key: candidates(self.index, rivals) for key, rivals in nearest.items()}
+        if self.mapper:
+            return [list(self.mapper.candidates(found.get(key, ()), key)) for key in keys]
         return [list(found.get(key, ())) for key in keys]
 
     def _with_more_candidates(

@@ -1,7 +1,21 @@
 """What linking returns."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+type Assertion = Literal["present", "uncertain", "negated", "family"]
+type Relation = Literal["exact", "broader"]
+type Reason = Literal[
+    "blank",
+    "placeholder",
+    "negated",
+    "family history",
+    "not a disease",
+    "ambiguous",
+    "unknown id",
+    "no good match",
+    "no mapping",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +43,34 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One concept of an answer, and the words that gave it, with short forms written out."""
+    """One concept that a mention names, and the words that gave it, with short forms written out.
+
+    `qualifiers` are the words that were set aside to reach the concept, such as "stage iv".
+    `relation` is "broader" when the id says less than the mention does.
+    """
 
     text: str
     candidate: Candidate
+    assertion: Assertion = "present"
+    qualifiers: tuple[str, ...] = ()
+    relation: Relation = "exact"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            **self.candidate.to_dict(),
+            "assertion": self.assertion,
+            "qualifiers": list(self.qualifiers),
+            "relation": self.relation,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A broad concept that an answer was rolled up to."""
+
+    id: str
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +97,19 @@ class Explanation:
 class Link:
     """The decision for one mention: one concept, several, or none.
 
-    `confidence` is the probability that the best answer is right. Below the threshold `ids` and
-    `parts` are empty, and `candidates` still shows what came nearest. `explanation` is there if it
-    was asked for.
+    `confidence` is the probability that the best answer is right. `parts` holds what the mention
+    asserts, and `excluded` what it denies or says of a relative. If `parts` is empty, `reason`
+    says why, and `candidates` still shows what came nearest. `roll_up` and `explanation` are
+    there if they were asked for.
     """
 
     text: str
     confidence: float = 0.0
     parts: tuple[Part, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+    reason: Reason | None = None
+    excluded: tuple[Part, ...] = ()
+    roll_up: tuple[Group, ...] | None = None
     explanation: Explanation | None = None
 
     @property
@@ -76,10 +118,17 @@ class Link:
 
     def to_dict(self) -> dict[str, Any]:
         """The row that `--format jsonl` prints."""
-        return {
+        row = {
             "text": self.text,
             "ids": self.ids,
             "confidence": self.confidence,
+            "reason": self.reason,
             "candidates": [candidate.to_dict() for candidate in self.candidates],
-            "parts": [{"text": part.text} | part.candidate.to_dict() for part in self.parts],
-        } | ({"explanation": self.explanation.to_dict()} if self.explanation else {})
+            "parts": [part.to_dict() for part in self.parts],
+            "excluded": [part.to_dict() for part in self.excluded],
+        }
+        if self.roll_up is not None:
+            row["roll_up"] = [{"id": group.id, "name": group.name} for group in self.roll_up]
+        if self.explanation:
+            row["explanation"] = self.explanation.to_dict()
+        return row

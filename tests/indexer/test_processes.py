@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and resou
 TOGETHER = "import sys; from nosolink.cli import main; {}\nprint(flush=True); input(); main()"
 SMALL_BUILTIN = """
 import nosolink, nosolink.indexer.builtin as builtin
-def read():
+def read(name):
     print("building", file=sys.stderr)
     return [nosolink.Concept("X:1", ["gout"])]
 builtin.Vocabulary.builtin = read
