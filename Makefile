@@ -40,7 +40,7 @@ gpu: $(VENV)/.base
 	$(BIN)/python -c "import faiss; print('FAISS sees', faiss.get_num_gpus(), 'GPU(s)')"
 
 resources: $(VENV)/.dev
-	$(BIN)/python -m recipe $(CORPORA)
+	$(BIN)/python -m recipe $(DATA)
 
 figures: gensim
 	$(BIN)/python -m benchmarks.development $(DATA)

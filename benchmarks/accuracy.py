@@ -10,7 +10,6 @@ from pathlib import Path
 from benchmarks import corpora
 from benchmarks.figures import publish, table
 from nosolink import Linker
-from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
 from nosolink.data.provenance import Provenance
 from nosolink.data.vocabularies import read_vocabulary
@@ -77,9 +76,10 @@ class Study:
     @cached_property
     def materials(self) -> list[Material]:
         from recipe.sources import Sources
-        from recipe.vocabulary import compile_vocabulary
+        from recipe.vocabularies import compile_vocabularies, training_vocabularies
 
-        vocabularies: list[Vocabulary] = [self.medic, *compile_vocabulary(Sources(self.sources))]
+        sources = Sources(self.sources, self.data)
+        vocabularies = [self.medic, *training_vocabularies(sources, compile_vocabularies(sources))]
         return [Material(vocabularies, learned) for learned in self.learned]
 
     @cached_property

@@ -11,8 +11,8 @@ from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
 from nosolink.data.text import is_short_form, normalize
 from nosolink.search.lexicon import BITS, STEP, Lexicon, design
+from recipe.mesh import is_disease
 from recipe.sources import Sources
-from recipe.vocabulary import is_disease
 
 _SUBSTANCES = 60_000  # of MeSH's supplementary records, which would drown the other kinds
 _SIDES = ["left", "right", "upper", "lower", "anterior", "posterior", "normal", "human"]
@@ -36,11 +36,6 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
     other = [record for record in sources.descriptors if not is_disease(record)]
     substances = [r.names[0] for r in sources.supplements if not diseases.get(f"MESH:{r.id}")]
     genes = sources.table("hgnc_entries.tsv")[1:]
-    lines = [
-        term
-        for term in sources.ontology("efo")
-        if any(x.startswith(("CLO:", "BTO:")) for x in term.xrefs)
-    ]
 
     def tree(*prefixes: str) -> list[str]:
         records = (r for r in other if r.filed_under[0].startswith(prefixes))
@@ -56,7 +51,7 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
             s.strip() for g in genes if g[3] == "Approved" for s in (g[1], *g[4].split(","))
         ],
         "gene names": [gene[2] for gene in genes if gene[11] == "gene with protein product"],
-        "cell lines": [name for term in lines for name in term.names],
+        "cell lines": sources.cell_lines,
         "words": sorted(set(re.findall(r"\b[a-z]{2,}\b", sources.hpo_prose))),
         "numbers": [str(n) for digits in range(1, 8) for n in rng.integers(10**digits, size=100)],
     }
@@ -64,7 +59,7 @@ def non_diseases(sources: Sources, diseases: Vocabulary, seed: int = 0) -> dict[
     kinds["sides"] = [f"{rng.choice(_SIDES)} {name}" for name in places]
     headings = [concept.name for concept in diseases if concept.id.startswith("MESH:D")]
     kinds["about diseases"] = [f"{name} {rng.choice(_ABOUT)}" for name in headings]
-    names = [name for concept in diseases for name in concept.names]
+    names = [name for concept in diseases for name in concept.names + concept.narrower]
     taken = {"", *map(normalize, names)}
     spelled_out = {normalize(name) for name in names if not is_short_form(name)}
     return {
@@ -81,7 +76,7 @@ def fit_lexicon(
     diseases: Vocabulary, others: dict[str, list[str]], documents: Sequence[Document]
 ) -> Lexicon:
     """The documents add disease and chemical mentions to the regression, but no words."""
-    positive = {normalize(name) for concept in diseases for name in concept.names}
+    positive = {normalize(name) for c in diseases for name in c.names + c.narrower}
     words = {word for key in positive for word in key.split()}
     known = words.union(*(normalize(name).split() for kind in _SPELLED for name in others[kind]))
     doubles = positive.intersection(map(normalize, others["words"]))  # "all", "cold"

@@ -1,9 +1,15 @@
 """Word meaning from a pretrained sentence encoder, distilled into n-gram vectors."""
 
+import hashlib
+import json
+import zlib
 from collections.abc import Iterator, Sequence
+from itertools import batched
+from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
 from nosolink.data.text import normalize
@@ -14,27 +20,50 @@ from nosolink.encoder.ngram_tower import DIMENSIONS, NgramTower
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 _NAMES = 60_000
 _BATCH = 2048
+_KEPT_EVERY = 10_000  # texts
 
 
 def lessons(keys: Sequence[str], prose: str) -> list[str]:
-    """What the teacher is asked about: every word, and a sample of the short names."""
+    """What the teacher is asked about: every word, and a sample of the short names.
+
+    The sample goes by checksum, so that most of it outlasts a change in the names.
+    """
     words = set(normalize(prose).split()).union(*map(str.split, keys))
     names = [key for key in keys if 1 <= key.count(" ") <= 4]
-    return sorted(words) + [
-        names[i] for i in np.random.default_rng(0).permutation(len(names))[:_NAMES]
-    ]
+    return sorted(words) + sorted(names, key=lambda name: zlib.crc32(name.encode()))[:_NAMES]
 
 
-def teach(texts: list[str]) -> torch.Tensor:
+def teach(texts: list[str], folder: Path) -> torch.Tensor:
     """The teacher's vectors, cut to our dimensions by PCA and half whitened."""
+    centred = functional.normalize(answers(texts, folder).float())
+    centred = centred - centred.mean(0)
+    variances, axes = torch.linalg.eigh(centred.T @ centred)
+    return functional.normalize(centred @ (axes / variances.abs() ** 0.25)[:, -DIMENSIONS:])
+
+
+def answers(texts: list[str], folder: Path) -> torch.Tensor:
+    """The teacher's vectors. They take minutes, so `folder` keeps each text's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    known: dict[str, torch.Tensor] = {}
+    for path in sorted(folder.glob("*.safetensors")):
+        kept = load_file(path)
+        known.update(zip(json.loads(kept["texts"].numpy().tobytes()), kept["vectors"], strict=True))
+    for batch in batched(sorted(set(texts) - set(known), key=len), _KEPT_EVERY, strict=False):
+        vectors, listed = _ask(list(batch)), json.dumps(batch).encode()
+        packed = torch.frombuffer(bytearray(listed), dtype=torch.uint8)
+        path = folder / f"{hashlib.sha256(listed).hexdigest()[:16]}.partial"
+        save_file({"texts": packed, "vectors": vectors}, path)
+        path.replace(path.with_suffix(".safetensors"))
+        known.update(zip(batch, vectors, strict=True))
+    return torch.stack([known[text] for text in texts])
+
+
+def _ask(texts: list[str]) -> torch.Tensor:
     from sentence_transformers import SentenceTransformer
 
     teacher = SentenceTransformer(TEACHER, model_kwargs={"dtype": torch.bfloat16})
     vectors = teacher.encode(texts, batch_size=256, convert_to_tensor=True, show_progress_bar=True)
-    centred = functional.normalize(vectors.float().cpu())
-    centred = centred - centred.mean(0)
-    variances, axes = torch.linalg.eigh(centred.T @ centred)
-    return functional.normalize(centred @ (axes / variances.abs() ** 0.25)[:, -DIMENSIONS:])
+    return torch.as_tensor(vectors).cpu()
 
 
 class _Imitation:

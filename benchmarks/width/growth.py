@@ -22,7 +22,7 @@ Names = list[tuple[str, tuple[str, ...]]]
 def large_vocabulary(sources: Sources, size: int) -> tuple[Names, int]:
     """All of MeSH and Mondo, padded to `size` names, and how many of those are real."""
     concepts = [(f"MESH:{r.id}", r.names) for r in sources.descriptors + sources.supplements]
-    concepts += [(concept.id, concept.names) for concept in sources.ontology("mondo")]
+    concepts += [(concept.id, concept.names) for concept in sources.mondo]
     real = [name for _, names in concepts for name in names if name.strip()]
     padding = generated(real)
     concepts += [(f"X:{i}", tuple(islice(padding, 4))) for i in range((size - len(real)) // 4)]
@@ -69,7 +69,7 @@ def measure(load: Workload, concepts: Names) -> dict[str, float]:
 
 
 def growth(load: Workload) -> str:
-    large, real = large_vocabulary(Sources(load.sources), round(1.1 * load.many))
+    large, real = large_vocabulary(Sources(load.sources, load.data), round(1.1 * load.many))
     own = [(concept.id, concept.names) for concept in read_vocabulary(medic(load.data))]
     rounds = [[measure(load, names) for names in (own, large[::10], large)] for _ in range(ROUNDS)]
     base, tenth, whole = (

@@ -218,6 +218,8 @@ def _merge(id_: str, group: list[Concept]) -> Concept:
 
     if not (names := union("names")):
         raise NosolinkError(f"concept {id_} has no name")
-    lists = map(union, ("alt_ids", "parents", "xrefs", "narrower", "replaces"))
     xref_names = tuple({xref: name for c in group for xref, name in c.xref_names}.items())
-    return Concept(id_, names, *lists, xref_names=xref_names, used_by=union("used_by"))
+    alt_ids, parents, xrefs, narrower, replaces, used_by = map(
+        union, ("alt_ids", "parents", "xrefs", "narrower", "replaces", "used_by")
+    )
+    return Concept(id_, names, alt_ids, parents, xrefs, narrower, replaces, xref_names, used_by)

@@ -58,7 +58,9 @@ def _read(source: Source, graphs: list[Json]) -> Vocabulary:
             live.append(Concept(id_, names, tuple(alt_ids), tuple(parents[id_]), tuple(xrefs)))
     first = graphs[0] if graphs else {}  # any others are its imports
     meta = first.get("meta") or {}
-    version = meta.get("version") or "".join(_values(meta, "basicPropertyValues", "versionInfo")[:1])
+    version = meta.get("version") or "".join(
+        _values(meta, "basicPropertyValues", "versionInfo")[:1]
+    )
     return ontology(live, successors, releases(source, first.get("id", ""), version))
 
 

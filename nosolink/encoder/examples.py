@@ -22,7 +22,8 @@ class Examples:
 
     A concept of a later vocabulary shares the label of an earlier one that has its id or its
     preferred name. A key keeps the first label that it gets, so no key is its own negative, and
-    a corpus cannot teach that a concept's own name means another concept.
+    a corpus cannot teach that a concept's own name means another concept. Narrower names come
+    after all exact ones, and so join their concept only where no vocabulary has a finer one.
     """
 
     def __init__(self, vocabularies: Sequence[Vocabulary], documents: Sequence[Document] = ()):
@@ -31,6 +32,9 @@ class Examples:
         self.keys: list[str] = []
         self._labels: list[int] = []
         self._ends = [self._add_names(vocabulary) for vocabulary in vocabularies]
+        for concept in chain(*vocabularies):
+            for name in concept.narrower if concept.id in self._by_id else ():
+                self._add(name, self._by_id[concept.id])
         self.name_count = len(self.keys)
         if not self.keys:
             raise NosolinkError("there are no names to train on")
@@ -80,7 +84,7 @@ class Examples:
                 self._add(name, label)
             if label < len(self.keys):  # not so if other concepts had all its names
                 self._by_id[concept.id] = label
-                for id_ in concept.alt_ids:
+                for id_ in concept.alt_ids + concept.replaces:
                     self._by_id.setdefault(id_, label)
         return len(self.keys)
 

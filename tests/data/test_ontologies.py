@@ -1,0 +1,127 @@
+"""OBO Graph JSON, and the replaced ids and releases of both OBO formats."""
+
+import gzip
+import json
+
+import pytest
+
+from nosolink import Concept, NosolinkError
+from nosolink.data.concepts import Vocabulary
+from nosolink.data.vocabularies import read_vocabulary
+
+PURL = "http://purl.obolibrary.org/obo/"
+
+
+def retired(number, *successors):
+    values = [{"pred": f"{PURL}IAO_0100001", "val": successor} for successor in successors]
+    meta = {"deprecated": True, "basicPropertyValues": values}
+    return {"id": f"{PURL}X_{number}", "lbl": "obsolete vapours", "meta": meta}
+
+
+GRAPH = {
+    "id": f"{PURL}x.owl",
+    "meta": {"version": f"{PURL}x/releases/2026-05-05/x.owl"},
+    "nodes": [
+        {"id": f"{PURL}X_1", "lbl": "ailment", "type": "CLASS"},
+        {
+            "id": "http://www.orpha.net/ORDO/Orphanet_2",
+            "lbl": "glandular fever",
+            "meta": {
+                "synonyms": [
+                    {"pred": "hasExactSynonym", "val": "mono"},
+                    {"pred": "hasBroadSynonym", "val": "fever"},
+                    {"pred": "hasRelatedSynonym", "val": "fatigue"},
+                ],
+                "xrefs": [{"val": "MESH:D007244"}, {"val": "MIM:100001"}],
+                "basicPropertyValues": [{"pred": "oboInOwl#hasAlternativeId", "val": "X:20"}],
+            },
+        },
+        retired(3, f"{PURL}X_1"),
+        retired(4, "X:3"),
+        retired(5, "X:1", "Orphanet:2"),
+        retired(6, "X:6"),
+        {"id": f"{PURL}IMPORTED_1"},
+        {"id": f"{PURL}BFO_0000050", "lbl": "part of", "type": "PROPERTY"},
+    ],
+    "edges": [
+        {"sub": "http://www.orpha.net/ORDO/Orphanet_2", "pred": "is_a", "obj": f"{PURL}X_1"},
+        {"sub": f"{PURL}X_1", "pred": f"{PURL}BFO_0000050", "obj": f"{PURL}IMPORTED_1"},
+    ],
+}
+OBO = """format-version: 1.2
+data-version: releases/2024-01-31/x.obo
+ontology: x
+
+[Term]
+id: X:1
+name: ailment
+
+[Term]
+id: X:3
+is_obsolete: true
+replaced_by: X:1 ! ailment
+
+[Term]
+id: X:4
+is_obsolete: true
+replaced_by: X:3
+"""
+RICH = Vocabulary(
+    [
+        Concept("A:1", ("gout",), xrefs=("B:1",), replaces=("A:9", "A:8", "B:2")),
+        Concept("A:2", ("acne",), ("A:8",), ("A:1",), ("B:2",), ("acne of the back",)),
+        Concept("A:3", ("mumps",), xref_names=(("B:3", "Mumps"),), used_by=("EFO",)),
+    ],
+    {"A": "2026"},
+)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("name", ["x.json", "x.json.gz", "x"])
+def test_a_graph_gives_live_classes_exact_synonyms_and_successors(write, name, indent):
+    text = json.dumps({"graphs": [GRAPH]}, indent=indent).encode()
+    vocabulary = read_vocabulary(write(name, gzip.compress(text) if ".gz" in name else text))
+    xrefs = ("MESH:D007244", "OMIM:100001")
+    assert vocabulary.concepts == [
+        Concept("Orphanet:2", ("glandular fever", "mono"), ("X:20",), ("X:1",), xrefs),
+        Concept("X:1", ("ailment",), replaces=("X:3", "X:4")),
+    ]
+    assert vocabulary.releases == {"x": "2026-05-05"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"graphs": [', "line 1: not JSON"),
+        ('{\n"terms": []}', "lacks 'graphs'"),
+        ('{"graphs": [{"nodes": [{"lbl": "gout"}]}]}', "lacks 'id'"),
+        ('{"graphs": [3]}', "not OBO Graph JSON"),
+        ('{"graphs": []}', "holds no concepts"),
+    ],
+)
+def test_a_broken_graph_is_refused_in_words(write, text, message):
+    with pytest.raises(NosolinkError, match=message):
+        read_vocabulary(write("x.json", text))
+
+
+def test_obo_gives_successors_and_its_release(write):
+    vocabulary = read_vocabulary(write("terms.obo", OBO))
+    assert vocabulary.concepts == [Concept("X:1", ("ailment",), replaces=("X:3", "X:4"))]
+    assert vocabulary.releases == {"x": "2024-01-31"}
+
+
+def test_json_carries_every_field_and_the_releases():
+    copy = Vocabulary.from_json(RICH.to_json())
+    assert (copy.concepts, copy.releases) == (RICH.concepts, {"A": "2026"})
+    assert RICH.extended([Concept("A:4", ("croup",))]).releases == {"A": "2026"}
+
+
+def test_a_replaced_id_resolves_unless_a_concept_holds_it_otherwise():
+    assert RICH.get("A:9").id == RICH.find("a:9").id == "A:1"
+    assert RICH.get("A:8").id == RICH.find("A:8").id == RICH.find("B:2").id == "A:2"
+
+
+def test_built_in_vocabularies_go_by_name():
+    assert read_vocabulary("mondo").get("EFO:0000305").name == "breast carcinoma"
+    with pytest.raises(NosolinkError, match="known: builtin, mondo"):
+        Vocabulary.builtin("icd")
