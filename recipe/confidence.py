@@ -16,11 +16,11 @@ from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.rows import NameKind
 from nosolink.search.article import Article
 from nosolink.search.known import TRAITS, name_traits
-from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Evidence, Model
 from nosolink.search.pipeline import Options, Pipeline
+from recipe.cases import Case
 from recipe.networks import Quiz, fit_network
-from recipe.trials import Case, Trial
+from recipe.trials import Trial
 
 _SHAPE = tuple(TRAITS.values())
 
@@ -28,9 +28,10 @@ _SHAPE = tuple(TRAITS.values())
 class MarkedRun:
     """One run of a trial through the pipeline, and which of the answers at each step are right."""
 
-    def __init__(self, trial: Trial, lexicon: Lexicon, model: Model) -> None:
+    def __init__(self, trial: Trial, model: Model) -> None:
         self._index = index = trial.index
-        pipeline = Pipeline(Nearest(index, "cpu", exact=False, float16=False), model, lexicon)
+        nearest = Nearest(index, "cpu", exact=False, float16=False)
+        pipeline = Pipeline(nearest, model, trial.lexicon)
         self._joint, self._natural = pipeline.known.joint, len(trial.natural)
         cases = trial.natural + trial.made
         articles: dict[Document | None, Article] = {
@@ -44,14 +45,20 @@ class MarkedRun:
         self._searched, self._golds = trace.searched, list(map(self._gold, cases))
         self._weights = np.array([case.weight for case in cases])
         self._novel = {query: row for row, query in enumerate(trace.searched.novel)}
-        self._cases = [i for i, query in enumerate(trace.queries) if query in self._novel]
-        self._rows = [self._novel[trace.queries[i]] for i in self._cases]
+        # A mention that reading has parted, denied or refused has no one query to mark.
+        self._queries = {
+            i: item.query
+            for i, (item, *others) in enumerate(trace.readings)
+            if item.query.key and not others and not item.refusal and item.assertion == "present"
+        }
+        self._cases = [i for i, query in self._queries.items() if query in self._novel]
+        self._rows = [self._novel[self._queries[i]] for i in self._cases]
 
     def known_names(self) -> Floats:
         """By traits, the weight of the natural cases that are known names, and of those right."""
         traits, tally = name_traits(self._index), np.zeros((2, np.prod(_SHAPE)))
-        for i, query in enumerate(self._trace.queries[: self._natural]):
-            if query.key and query not in self._novel:
+        for i, query in self._queries.items():
+            if i < self._natural and query not in self._novel:
                 row = self._trace.decisions[query][0][0].name
                 right = self._answer(row) == self._golds[i]
                 tally[:, traits[row]] += self._weights[i], self._weights[i] * right
@@ -74,12 +81,12 @@ class MarkedRun:
         if not (contests := self._searched.contests):
             return None
         places = {query: row for row, query in enumerate(contests.options)}
-        cases = [i for i in self._cases if self._trace.queries[i] in places]
-        rows = [places[self._trace.queries[i]] for i in cases]
+        cases = [i for i in self._cases if self._queries[i] in places]
+        rows = [places[self._queries[i]] for i in cases]
         allowed = contests.allowed[rows]
         right = np.zeros_like(allowed)
         for marks, i in zip(right, cases, strict=True):
-            options = contests.options[self._trace.queries[i]]
+            options = contests.options[self._queries[i]]
             marks[: len(options)] = [option.concepts == self._golds[i] for option in options]
         # A whole that was ruled out is only ever right by one corpus's habit.
         weights = self._weights[cases] * (allowed[:, 0] | ~right[:, 0])
@@ -97,11 +104,11 @@ class MarkedRun:
         return frozenset(self._index.concepts.positions[c.id] if c else -1 for c in concepts)
 
 
-def fit_model(trials: Sequence[tuple[Trial, Lexicon]]) -> Model:
+def fit_model(trials: Sequence[Trial]) -> Model:
     """Each network is fitted on what the pipeline produces with the ones before it."""
 
     def gather[T](model: Model, mark: Callable[[MarkedRun], T]) -> list[T]:
-        return [mark(MarkedRun(trial, lexicon, model)) for trial, lexicon in trials]
+        return [mark(MarkedRun(trial, model)) for trial in trials]
 
     model = Model(_indifferent, _indifferent, _indifferent, np.zeros(_SHAPE))
     first = gather(model, lambda run: (run.known_names(), run.candidates()))
@@ -130,7 +137,7 @@ def _known_rates(asked: Floats, answered: Floats) -> Floats:
     cells = np.indices(_SHAPE).reshape(len(_SHAPE), -1)
     traits = np.hstack([np.eye(size)[cell] for size, cell in zip(_SHAPE, cells, strict=True)])
     traits = PolynomialFeatures(interaction_only=True).fit_transform(traits)
-    regression = LogisticRegression(C=0.01, max_iter=1000).fit(
+    regression = LogisticRegression(alpha=100, max_iter=1000).fit(
         np.vstack([traits, traits]),
         np.repeat([1, 0], len(traits)),
         np.concatenate([answered, np.maximum(asked - answered, 0)]),

@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 
 from nosolink.data.concepts import Concept, Vocabulary
 from recipe.claims import Claim, settle
+from recipe.lending import placed
 from recipe.mesh import TOP, is_descriptor, is_disease
 from recipe.mondo import ROOT
 from recipe.names import gist, gists, holders, lendable, stems
@@ -15,6 +16,7 @@ from recipe.sources import Sources
 from recipe.tree import Tree
 
 _DISEASE, _INHERITED = "MESH:D004194", "MESH:D030342"  # the parents of last resort
+_COURSES = ("acute", "chronic", "paroxysmal", "recurrent")
 
 
 class _Rank(IntEnum):
@@ -147,7 +149,8 @@ class Folding:
         parts = [concept for concept in self.mesh.values() if concept.id not in self.merged]
         parts += [replace(self.mesh[new], alt_ids=(old,)) for old, new in self.merged.items()]
         parts += [self._twin(term) for term in self.mondo if term.id in self.twins]
-        return settle(self._placed(Vocabulary(parts)), self._claims())
+        concepts = list(self._with_parents(Vocabulary(parts)))
+        return settle(concepts, [*self._mesh_claims(), *placed(self._mondo_claims(), concepts)])
 
     def _twin(self, term: Concept) -> Concept:
         id_ = self.twins[term.id]
@@ -161,7 +164,7 @@ class Folding:
             xref_names=tuple(pair for pair in term.xref_names if pair[0] in xrefs),
         )
 
-    def _placed(self, concepts: Vocabulary) -> Iterator[Concept]:
+    def _with_parents(self, concepts: Vocabulary) -> Iterator[Concept]:
         """A concept that MeSH's tree lacks goes under the homes of its twin's nearest ancestors.
 
         Failing that, it goes under the descriptor that the longest run of its words names.
@@ -191,14 +194,16 @@ class Folding:
         last_resort = _DISEASE if is_descriptor(concept.id) else _INHERITED
         return next((i for i in ids if is_descriptor(i) and i != concept.id), last_resort)
 
-    def _claims(self) -> Iterator[Claim]:
+    def _mesh_claims(self) -> Iterator[Claim]:
         for concept in self.mesh.values():
             id_ = self.merged.get(concept.id, concept.id)
             rank = _Rank.DESCRIPTOR if is_descriptor(concept.id) else _Rank.RECORD
             yield from (Claim(rank, id_, name) for name in concept.names)
             for name in concept.narrower:
                 rank = _Rank.ENTRY_TERM if self._is_near(name, id_) else _Rank.STRAY_ENTRY_TERM
-                yield Claim(rank, id_, name, lent=True)
+                yield Claim(rank, self._course_of(name, id_) or id_, name, lent=True)
+
+    def _mondo_claims(self) -> Iterator[Claim]:
         for term in self.mondo:
             if home := self.twins.get(term.id):
                 for name in term.names:
@@ -211,6 +216,18 @@ class Folding:
                 # These come at second hand, so they must resemble the label that they came by.
                 alike = (name for name in term.narrower if stems([name]) & stems([term.name]))
                 yield from (Claim(_Rank.LENT_TO_TWIN, home, name, lent=True) for name in alike)
+
+    def _course_of(self, name: str, filed_under: str) -> str | None:
+        """The descriptor of which an entry term is one course, if MeSH files the term elsewhere."""
+        course, _, rest = name.partition(" ")
+        ids = self._named(self._exact, rest) if course in _COURSES and " " in rest else []
+        if (
+            ids
+            and is_descriptor(ids[0])
+            and not stems([rest]) <= stems(self.mesh[filed_under].names)
+        ):
+            return None if ids[0] in self._mesh_tree.ancestors(filed_under) else ids[0]
+        return None
 
     def _is_near(self, name: str, id_: str) -> bool:
         return not stems([name]).isdisjoint(stems(self.mesh[id_].names))

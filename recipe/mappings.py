@@ -12,6 +12,8 @@ from recipe.sources import Sources
 _HELD_WHOLE = ("MESH:", "ICD10CM:")
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")  # ICD's optional words and its short forms
 _UNSPECIFIED = re.compile(r"^unspecified |, unspecified( (site|type|organism))?$", re.IGNORECASE)
+_ONE_FORM = re.compile(r"\b(familial|congenital|autosomal|benign)\b| \d+[A-Z]?$")
+_ANY_INFECTION = stems(["infectious"])
 
 # By Mondo id. A match that no source names has no names.
 Matches = dict[str, list[Concept]]
@@ -22,6 +24,10 @@ def exact_matches(terms: Vocabulary, mesh: Vocabulary, sources: Sources) -> Matc
     others = (mesh, sources.icd, sources.doid, sources.ncit, sources.orphanet)
     known = {concept.id: concept for vocabulary in others for concept in vocabulary}
     known |= {id_: concept for concept in mesh for id_ in concept.replaces}
+    # These codes are for what has no other, so no disease is their equal or lies under them.
+    ill_defined = tuple(code.id for code in sources.icd if "ill-defined site" in code.name)
+    rest = {code.id for code in sources.icd if code.name.startswith("Other ")}
+    known = {i: c for i, c in known.items() if not i.startswith(ill_defined) and i not in rest}
     owners = holders(terms)
     matches: Matches = defaultdict(list)
     for id_, xref, label in sources.mappings:
@@ -38,7 +44,7 @@ def exact_matches(terms: Vocabulary, mesh: Vocabulary, sources: Sources) -> Matc
     coded = {id_ for id_ in matches if any(m.id.startswith("ICD10CM:") for m in matches[id_])}
     for title, code in _titles(sources.icd):
         ids = owners.get(gist(title), [])
-        if len(ids) == 1 and ids[0] not in coded and code.id not in held:
+        if len(ids) == 1 and ids[0] not in coded and code.id not in held and code.id in known:
             matches[ids[0]].append(code)
             coded.add(ids[0])
             held.add(code.id)
@@ -56,22 +62,29 @@ def disputed(term: Concept, match: Concept, owners: dict[str, list[str]]) -> boo
         return False
     if match.id.startswith(_HELD_WHOLE) and gist(match.name) in owners:
         return True
+    if match.id.startswith("MESH:D") and _says_more(term.name, match):
+        return True
     return match.id.startswith(("MESH:D", "NCIT:")) and not stems(term.names) & stems(names)
+
+
+def _says_more(label: str, descriptor: Concept) -> bool:
+    """Whether a label is another disease's, or only one form of the descriptor's."""
+    own, theirs = stems([label]) - _ANY_INFECTION, stems([descriptor.name]) - _ANY_INFECTION
+    unlike = own and own.isdisjoint(stems(descriptor.names + descriptor.narrower))
+    return bool(unlike or own > theirs or _ONE_FORM.search(label))
 
 
 def _titles(icd: Vocabulary) -> Iterator[tuple[str, Concept]]:
     """What each code is called, the surest first, and a category before its codes.
 
     "Gout, unspecified" and "Gout NOS" are gout's codes only if it has no other. Other inclusion
-    terms are often narrower than their code, and a title that starts "Other" is a remainder.
+    terms are often narrower than their code.
     """
-    codes = sorted(
-        (code for code in icd if not code.name.startswith("Other ")), key=lambda c: len(c.id)
-    )
+    codes = sorted(icd, key=lambda code: len(code.id))
     yield from ((code.name, code) for code in codes)
     yield from ((_ASIDE.sub("", code.name), code) for code in codes)
     vague = [code for code in codes if _UNSPECIFIED.search(code.name)]
     yield from ((_UNSPECIFIED.sub("", _ASIDE.sub("", code.name)), code) for code in vague)
-    for code in vague:
+    for code in (code for code in codes if "unspecified" in code.name.lower()):
         defaults = (term[:-4] for term in code.narrower if term.endswith(" NOS"))
         yield from ((_ASIDE.sub("", term), code) for term in defaults)

@@ -8,9 +8,10 @@ from dataclasses import replace
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.text import is_short_form
 from recipe.claims import Claim, settle
+from recipe.lending import placed
 from recipe.mappings import Matches, exact_matches
 from recipe.mesh import is_disease
-from recipe.names import gist, gists, lendable
+from recipe.names import gist, gists, lendable, stems
 from recipe.pins import ORIGINS
 from recipe.sources import MeshRecord, Sources
 from recipe.tree import Tree
@@ -33,7 +34,7 @@ def compile_mondo(sources: Sources, mesh: Vocabulary) -> Vocabulary:
     releases = {name: origin.release for name, origin in ORIGINS.items() if name != "HPO"}
     # Sources list a cause or a site among a disease's synonyms: a drug, a germ, an organ.
     things = gists(r.names[0] for r in sources.descriptors if _is_thing(r))
-    claims = (*_exact(terms, matches), *_lent(terms, matches, sources))
+    claims = (*_exact(terms, matches, mesh), *placed(_lent(terms, matches, sources), terms))
     named = settle(
         concepts, (c for c in claims if is_short_form(c.name) or gist(c.name) not in things)
     )
@@ -72,11 +73,20 @@ def _with_matches(term: Concept, matches: list[Concept]) -> Concept:
     return replace(term, xrefs=tuple(match.id for match in matches), xref_names=tuple(named))
 
 
-def _exact(terms: Vocabulary, matches: Matches) -> Iterator[Claim]:
+def _exact(terms: Vocabulary, matches: Matches, mesh: Vocabulary) -> Iterator[Claim]:
+    """The Disease Ontology's exact synonyms are looser than the others'.
+
+    One that MeSH has is left to MeSH's mapping, and one unlike the term's names is only lent.
+    """
+    in_mesh = gists(name for concept in mesh for name in concept.names + concept.narrower)
     for term in terms:
         yield from (Claim(_OWN, term.id, name.removesuffix(" (disease)")) for name in term.names)
         for match in matches.get(term.id, ()):
-            yield from (Claim(_MATCHED, term.id, name) for name in match.names)
+            loose = match.names[1:] if match.id.startswith("DOID:") else ()
+            yield from (Claim(_MATCHED, term.id, name) for name in match.names if name not in loose)
+            for name in (name for name in loose if gist(name) not in in_mesh):
+                alike = is_short_form(name) or stems([name]) & stems(term.names)
+                yield Claim(_MATCHED if alike else _LENT, term.id, name, lent=not alike)
 
 
 def _lent(terms: Vocabulary, matches: Matches, sources: Sources) -> Iterator[Claim]:
@@ -107,6 +117,9 @@ def _with_efo(terms: Vocabulary, sources: Sources) -> Iterator[Concept]:
         else:
             retired[id_].append(xref)
     imported = {id_ for id_, _ in sources.efo_pairs if id_ not in own} | set(successors.values())
+    tree = Tree(terms)  # an import brings its ancestors with it
+    above = {up for id_ in imported & tree.concepts.keys() for up in tree.ancestors(id_)}
+    imported |= above - {ROOT, *own}
     for term in terms:
         efo = _with_matches(term, own[term.id])
         yield replace(

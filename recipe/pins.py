@@ -65,6 +65,8 @@ FILES = {
     "CDR_DevelopmentSet.PubTator.txt": (
         "9e18d8e700168887a7919e62f67ac2ce2357e3f409a48ee992906abdd80fe3e5"
     ),
+    "abstracts.txt": "4aaaac0c0f261304a8e3cfcb5aae4b66ce579b41b0827803566fab95a6969042",
+    "trial-conditions.tsv": "1950503a5cadd44ebfb8852a01638f5bd5bab04942315170b3b63bf8694b1c83",
     "mondo_efo_mappings.tsv": "9f125e5b796508ab933354c06cd2b1c99c3e00e18497a8546f4d1f3c90e70a70",
     "mondo_exactmatch_doid.sssom.tsv": (
         "1718d8644f1dc681c8921cbfd6aa2a46a56751fa49dc064fcd124767118400b0"

@@ -138,6 +138,16 @@ class Sources:
         rows = csv.reader(self._lines("mondo_efo_mappings.tsv"), delimiter="\t")
         return [(curie(row[0]), curie(row[1])) for row in rows]
 
+    @cached_property
+    def abstracts(self) -> list[str]:
+        return self._lines("abstracts.txt")
+
+    @cached_property
+    def conditions(self) -> dict[str, int]:
+        """The conditions that sponsors typed, in lower case, and how many trials have each."""
+        rows = (line.rstrip("\n").split("\t") for line in self._lines("trial-conditions.tsv")[1:])
+        return {text: int(trials) for trials, text in rows}
+
     def _lines(self, name: str) -> list[str]:
         with Source(pinned_file(self.data, name)) as source:
             return [line for line in source.lines() if not line.startswith("#")]

@@ -19,6 +19,7 @@ from nosolink.encoder.ngram_tower import DIMENSIONS, NgramTower
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 _NAMES = 60_000
+_LONGEST = 22  # characters; longer names would take most of the teacher's time
 _BATCH = 2048
 _KEPT_EVERY = 10_000  # texts
 
@@ -30,7 +31,8 @@ def lessons(keys: Sequence[str], prose: str) -> list[str]:
     """
     words = set(normalize(prose).split()).union(*map(str.split, keys))
     names = [key for key in keys if 1 <= key.count(" ") <= 4]
-    return sorted(words) + sorted(names, key=lambda name: zlib.crc32(name.encode()))[:_NAMES]
+    sample = sorted(names, key=lambda name: zlib.crc32(name.encode()))[:_NAMES]
+    return sorted(words) + [name for name in sample if len(name) <= _LONGEST]
 
 
 def teach(texts: list[str], folder: Path) -> torch.Tensor:

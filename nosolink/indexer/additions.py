@@ -28,7 +28,7 @@ class Additions:
 
     def keys(self) -> list[str]:
         """The distinct keys of all their names and mentions."""
-        names = chain.from_iterable(concept.names for concept in self.concepts.values())
+        names = chain.from_iterable(c.names + c.narrower for c in self.concepts.values())
         texts = chain(names, (correction.mention for correction in self.corrections))
         return list(dict.fromkeys(filter(None, map(normalize, texts))))
 

@@ -35,7 +35,7 @@ from nosolink.indexer.names import Names, form_digests
 from nosolink.indexer.vectors import Vectors, exact_store
 
 # Raise "tables" with any change to what a concept table or a name table holds.
-DERIVATION = {"normalizer": text.VERSION, "tables": 1}
+DERIVATION = {"normalizer": text.VERSION, "tables": 2}
 
 _NAME_ARRAYS = ("concepts", "kinds", "uses", "joint", "vectors", "short", "known", "forms", "words")
 _PIECE = 4096

@@ -52,7 +52,7 @@ class Index(Contents):
         rows = np.bincount(self.names.kinds, minlength=len(NameKind)).tolist()
         return {
             "concepts": len(self.ids),
-            "names": rows[NameKind.PREFERRED] + rows[NameKind.SYNONYM],
+            "names": sum(rows[NameKind.PREFERRED : NameKind.MENTION]),
             "corpus_mentions": rows[NameKind.MENTION],
             "corrections": len(self.corrected),
             "vectors": len(self.vectors),

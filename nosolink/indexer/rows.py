@@ -26,7 +26,8 @@ class NameKind(IntEnum):
     CORRECTION = 0
     PREFERRED = 1
     SYNONYM = 2
-    MENTION = 3
+    NARROWER = 3
+    MENTION = 4
 
 
 class Meaning(NamedTuple):
@@ -78,11 +79,13 @@ class Meanings:
 
 
 def vocabulary_rows(concepts: Sequence[Concept], positions: Positions) -> Meanings:
-    names = [concept.names for concept in concepts]
+    names = [concept.names + concept.narrower for concept in concepts]
     texts = list(chain.from_iterable(names))
     places = np.array([positions[concept.id] for concept in concepts], np.int32)
     owners = places.repeat(list(map(len, names)))
-    kinds = np.where(np.diff(owners, prepend=-1), NameKind.PREFERRED, NameKind.SYNONYM)
+    counts = [n for c in concepts for n in (1, len(c.names) - 1, len(c.narrower))]
+    in_turn = (NameKind.PREFERRED, NameKind.SYNONYM, NameKind.NARROWER)
+    kinds = np.tile(in_turn, len(concepts)).repeat(np.array(counts, int))
     unused = np.zeros(len(texts), np.int32)
     keys = list(map(normalize, texts))
     return Meanings(keys, texts, owners, kinds.astype(np.int8), unused, unused.astype(bool))

@@ -7,3 +7,4 @@ VOCABULARIES = {"builtin": FOLDER / "vocabulary.json.xz", "mondo": FOLDER / "mon
 ENCODER = FOLDER / "encoder"
 RANKER = FOLDER / "ranker.safetensors"
 LEXICON = FOLDER / "lexicon.safetensors"
+WORDS = FOLDER / "words"  # tables that are written, and not made by the recipe

@@ -11,11 +11,17 @@ from nosolink.indexer import Index
 from nosolink.search.answer import candidate
 from nosolink.search.decide import Contests
 from nosolink.search.known import TRAITS, name_traits
-from nosolink.search.read import Query
+from nosolink.search.read import Item, Query
 from nosolink.search.results import Explanation, Link, Weighed
 from nosolink.search.trace import Searched, Trace
 
-_KINDS = ("correction", "preferred name", "synonym", "corpus mention", "corpus composite")
+_KINDS = (
+    "correction",
+    "preferred name",
+    "synonym",
+    "narrower disease's name",
+    "corpus mention",
+)
 
 
 class Explainer:
@@ -24,26 +30,31 @@ class Explainer:
         self._rows = {q: i for i, q in enumerate(trace.searched.novel if trace.searched else ())}
 
     def explained(self) -> list[Link]:
-        pairs = zip(self._trace.links, self._trace.queries, strict=True)
-        return [replace(link, explanation=self._explain(link, query)) for link, query in pairs]
+        pairs = zip(self._trace.links, self._trace.readings, strict=True)
+        return [replace(link, explanation=self._explain(link, items)) for link, items in pairs]
 
-    def _explain(self, link: Link, query: Query) -> Explanation:
-        if not query.key:
+    def _explain(self, link: Link, items: list[Item]) -> Explanation:
+        if link.reason == "blank":
             return Explanation(("read: no letter or digit",))
-        resolved = f"{query.text!r} in its context, " if query.text != link.text else ""
-        route = [f"read: {resolved}normalized to {query.key!r}"]
-        choices, confidence = self._trace.decisions[query]
-        if (searched := self._trace.searched) and query in self._rows:
-            route += self._search_route(searched, query)
-            weighed = self._ranked(searched, self._rows[query])
-        else:
-            weighed = tuple(self._known(choice.name) for choice in choices)
-            route.append(f"look up: known as a {_KINDS[int(weighed[0].evidence['kind'])]}")
-        if link.confidence < round(confidence, 4) - 1e-4:
-            route.append(f"discount: from {confidence:.2f}, for a rival outside the restriction")
-        verdict = "reaches" if link.parts else "is below"
-        route.append(f"answer: {link.confidence:.2f} {verdict} the threshold of {self._threshold}")
-        return Explanation(tuple(route), weighed)
+        route: list[str] = []
+        weighed: list[Weighed] = []
+        for item in items:
+            route.append(f"read: {'; '.join(_reading(item, link.text))}")
+            if not item.query.key:
+                continue
+            choices, confidence = self._trace.decisions[item.query]
+            if (searched := self._trace.searched) and item.query in self._rows:
+                route += self._search_route(searched, item.query)
+                weighed += self._ranked(searched, self._rows[item.query])
+            else:
+                weighed += [self._known(choice.name) for choice in choices]
+                kind = _KINDS[self._index.names.kinds[choices[0].name]]
+                route.append(f"look up: known as a {kind}")
+            if items == [Item(item.query)] and link.confidence < confidence - 2e-4:
+                route.append(f"discount: from {confidence:.2f}, for a rival outside the branch")
+        verdict = f"no id ({link.reason})" if link.reason else " + ".join(link.ids)
+        route.append(f"answer: {verdict}, at {link.confidence:.2f} against {self._threshold}")
+        return Explanation(tuple(route), tuple(weighed))
 
     def _search_route(self, searched: Searched, query: Query) -> Iterator[str]:
         row, contests = self._rows[query], searched.contests
@@ -77,6 +88,7 @@ class Explainer:
     def _known(self, row: int) -> Weighed:
         cell = np.unravel_index(self._traits[row], tuple(TRAITS.values()))
         traits = dict(zip(TRAITS, map(float, cell), strict=True))
+        del traits["kind"]  # which the route gives in words
         return Weighed(candidate(self._index, row, 1), traits)
 
     @cached_property
@@ -88,3 +100,16 @@ class Explainer:
         searched = self._trace.searched
         options = searched.contests.options if searched and searched.contests else ()
         return {query: row for row, query in enumerate(options)}
+
+
+def _reading(item: Item, mention: str) -> Iterator[str]:
+    text, key, _ = item.query
+    if key:
+        yield f"normalized to {key!r}" if text == mention else f"{text!r}, normalized to {key!r}"
+    yield from (f"the id {cited.text} is {cited.id or 'unknown'}" for cited in item.cited)
+    if item.qualifiers:
+        yield f"set aside {', '.join(map(repr, item.qualifiers))}"
+    if item.assertion != "present":
+        yield item.assertion
+    if item.refusal:
+        yield item.refusal

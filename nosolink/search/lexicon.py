@@ -20,6 +20,7 @@ from nosolink.resources import LEXICON
 
 BITS = 20
 STEP = 1 / 32  # what one unit of an int8 weight is worth
+_ARRAYS = ("others", "weights", "used", "counts")
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,15 @@ class Lexicon:
     """Correctly spelled `words`, and two ways to tell a disease from a drug, gene or species.
 
     `others` holds the sorted digests of such things' names. `weights` belong to a logistic
-    regression on hashed features, for the names that no list has.
+    regression on hashed features, for the names that no list has. `used` holds the sorted digests
+    of the disease names that abstracts and trials use, and `counts` how often they do.
     """
 
     words: frozenset[str]
     others: Ints
     weights: Ints
+    used: Ints
+    counts: Ints
 
     @classmethod
     @cache
@@ -43,13 +47,17 @@ class Lexicon:
     def load(cls, path: StrPath) -> Self:
         arrays = load_file(path)
         words = frozenset(arrays["words"].tobytes().decode().split())
-        return cls(words, arrays["others"], arrays["weights"])
+        return cls(words, *(arrays[name] for name in _ARRAYS))
 
     def save(self, path: StrPath) -> None:
         words = np.frombuffer(" ".join(sorted(self.words)).encode(), np.uint8)
-        Path(path).write_bytes(
-            save({"words": words, "others": self.others, "weights": self.weights})
-        )
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        Path(path).write_bytes(save({"words": words, **arrays}))
+
+    def uses(self, forms: Ints) -> Floats:
+        """For the digests of some names, log(1 + how often each is used)."""
+        places = self.used.searchsorted(forms).clip(max=len(self.used) - 1)
+        return np.asarray(np.log1p(self.counts[places] * (self.used[places] == forms)))
 
     def judge(self, keys: Sequence[str]) -> tuple[Floats, Bools]:
         """The log odds that each key names a disease, and whether it is listed as another thing."""

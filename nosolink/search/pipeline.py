@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nosolink.data.text import normalize
 from nosolink.indexer.nearest import Nearest
-from nosolink.search.answer import Rivals, answer, candidates, with_rivals
+from nosolink.search.answer import Answerer, Rivals, candidates, with_rivals
 from nosolink.search.decide import Decider
 from nosolink.search.discount import discount, guesses
 from nosolink.search.known import KnownNames
@@ -15,10 +15,11 @@ from nosolink.search.look_up import look_up
 from nosolink.search.map import Mapper
 from nosolink.search.model import Model
 from nosolink.search.rank import rank
-from nosolink.search.read import Mention, Query, read
+from nosolink.search.read import Mention, Query, Reader
 from nosolink.search.results import Candidate, Link
 from nosolink.search.retrieve import Retriever
 from nosolink.search.roll_up import RollUp
+from nosolink.search.spelling import Speller
 from nosolink.search.split import novel_parts, split
 from nosolink.search.trace import Searched, Trace
 from nosolink.search.weigh import Weigher
@@ -38,12 +39,14 @@ class Pipeline:
         self._nearest, self._model, self._lexicon = nearest, model, lexicon
         self.index = nearest.index
         self.known = KnownNames(self.index, model.known_rates)
+        self._speller = Speller(self.index, lexicon)
+        self.reader = Reader(self.index, self.known, self._speller)
         self.whole: Pipeline | None = None
         self.roll_up: RollUp | None = None
         self.mapper: Mapper | None = None
 
     def restrict_from(self, wider: Pipeline) -> None:
-        """Hierarchies and mappings stay those of the whole index."""
+        """Reading, hierarchies and mappings stay those of the whole index."""
         self.whole, self.roll_up, self.mapper = wider.whole or wider, wider.roll_up, wider.mapper
 
     def run(self, mentions: Sequence[Mention], options: Options) -> Trace:
@@ -51,7 +54,8 @@ class Pipeline:
         index, known, whole = self.index, self.known, self.whole
         top_k, threshold, single, _ = options
 
-        queries = read(mentions, index.corrected)
+        readings = (whole or self).reader.read(mentions, single)
+        queries = [item.query for items in readings for item in items]
         decisions, novel = look_up(queries, known, single)
         searched = None
         if novel:
@@ -64,21 +68,26 @@ class Pipeline:
             )
             decisions |= decided
             searched = Searched(novel, shortlist, evidence, ranking, contests)
+        final = decisions
+        if whole:
+            doubtful = [(text, None) for text in guesses(decisions, whole.index.corrected)]
+            rivals = whole.run(doubtful, Options(single=True, mapped=False)).links
+            final = discount(decisions, rivals, index.concepts.positions)
+        answer = Answerer(
+            index, final, searched.other_things() if searched else (), threshold
+        ).answer
         links = [
-            answer(index, text, decisions.get(query), 0 if whole else threshold, top_k)
-            for (text, _), query in zip(mentions, queries, strict=True)
+            answer(text, items, top_k, single)
+            for (text, _), items in zip(mentions, readings, strict=True)
         ]
         if top_k > 1:
-            links = self._with_more_candidates(links, queries, searched, top_k)
-        if whole:
-            doubtful = [(text, None) for text in guesses(links, whole.index.corrected)]
-            rivals = whole.run(doubtful, Options(single=True, mapped=False)).links
-            links = discount(links, rivals, index.concepts.positions, threshold)
+            firsts = [items[0].query for items in readings]
+            links = self._with_more_candidates(links, firsts, searched, top_k)
         if self.roll_up and options.mapped:
             links = list(map(self.roll_up.roll_up, links))
         if self.mapper and options.mapped:
             links = list(map(self.mapper.map, links))
-        return Trace(links, queries, decisions, searched)
+        return Trace(links, readings, decisions, searched)
 
     def search(self, texts: Sequence[str], top_k: int) -> list[list[Candidate]]:
         """The nearest concepts alone, with no ranking or decision."""
@@ -108,7 +117,7 @@ class Pipeline:
 
     @cached_property
     def _retriever(self) -> Retriever:
-        return Retriever(self._nearest, self._lexicon or Lexicon.shipped())
+        return Retriever(self._nearest, self.known, self._speller)
 
     @cached_property
     def _weigher(self) -> Weigher:

@@ -12,9 +12,10 @@ from nosolink.data.text import is_short_form
 from nosolink.encoder.features import numbered
 from nosolink.indexer.nearest import DEPTH, Hits, Nearest
 from nosolink.search.initials import Initials
-from nosolink.search.lexicon import Lexicon
+from nosolink.search.known import KnownNames
 from nosolink.search.read import Query
 from nosolink.search.spelling import Speller
+from nosolink.search.within import Within, add_names_within
 
 WIDTH = 8  # candidates for each query
 _BATCH = 2048  # keys searched at a time, which bounds memory
@@ -34,12 +35,13 @@ class Shortlist(NamedTuple):
     hits: Hits
     preferred: Floats
     initials: Ints
+    within: Within
 
 
 class Retriever:
-    def __init__(self, nearest: Nearest, lexicon: Lexicon) -> None:
-        self._nearest, self._index = nearest, nearest.index
-        self._speller = Speller(self._index, lexicon.words)
+    def __init__(self, nearest: Nearest, known: KnownNames, speller: Speller) -> None:
+        self._known = known
+        self._nearest, self._index, self._speller = nearest, nearest.index, speller
 
     def retrieve(self, queries: Sequence[Query]) -> Shortlist:
         # Texts that differ in case, or come from different articles, are searched once.
@@ -48,13 +50,15 @@ class Retriever:
         vectors = self._index.encoder.encode_keys(keys)
         hits = self._nearest.pool(vectors, DEPTH, WIDTH).of(asked)
         keys, vectors = [keys[i] for i in asked.tolist()], vectors[asked]
+        texts = [query.text for query in queries]
+        within = add_names_within(texts, keys, vectors, hits, self._nearest, self._known)
         initials = np.zeros(hits.names.shape, np.int64)
-        short = np.array([is_short_form(query.text.strip()) for query in queries])
+        short = np.array([is_short_form(text.strip()) for text in texts])
         for i in short.nonzero()[0].tolist():
             initials[i] = self._initials.add(queries[i].key, vectors[i], hits.of(i))
         concepts = self._index.names.concepts[hits.names]
         preferred = self._nearest.score(vectors, self._index.statistics.preferred[concepts])
-        return Shortlist(queries, keys, short, hits, preferred, initials)
+        return Shortlist(queries, keys, short, hits, preferred, initials, within)
 
     def nearest(self, keys: Sequence[str], top_k: int) -> dict[str, tuple[Ints, Floats]]:
         """For each key that is not blank, the names and scores of its `top_k` nearest concepts."""

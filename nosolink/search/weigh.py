@@ -5,19 +5,21 @@ No feature belongs to any one concept, so one model serves every vocabulary.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
-from nosolink.data.text import content_words
-from nosolink.encoder.features import numbered, pack_letters, word_lists
+from nosolink.data.text import FUNCTION_WORDS, content_words
+from nosolink.encoder.features import Lists, numbered, pack_letters, word_lists
 from nosolink.indexer import Index
 from nosolink.indexer.names import WORDS
 from nosolink.indexer.rows import NameKind
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Columns, Evidence
 from nosolink.search.read import Query
+from nosolink.search.reading.qualifiers import modifiers
 from nosolink.search.retrieve import Shortlist
 
 _STEM = 2**40 - 1  # the first five letters of a packed word
@@ -56,13 +58,17 @@ class Weigher:
             "mesh_supplement": statistics.tiers == 1,
             "omim_entry": statistics.tiers == 2,
         }
+        # How often texts use any name of a concept. A short form's uses may be another's.
+        names = index.names
+        self._popularity = np.zeros(len(index.ids))
+        np.maximum.at(self._popularity, names.concepts, lexicon.uses(names.forms) * ~names.short)
         # A user's vocabulary of phenotypes or drugs must not have its own kind refused.
         sample = [index.names.keys[int(place * len(index.names.keys))] for place in _SPREAD]
         self._only_diseases = np.mean(lexicon.judge(sample)[0] > 0) > 0.8
 
     def weigh(self, shortlist: Shortlist) -> tuple[Evidence, Columns]:
         """The evidence for each query's candidates, and what is known of each query itself."""
-        queries, keys, short, hits, preferred, initials = shortlist
+        queries, keys, short, hits, preferred, initials, within = shortlist
         names = self._index.names
         concepts, kinds = names.concepts[hits.names], names.kinds[hits.names]
         of_concept = {name: column[concepts] for name, column in self._of_concepts.items()}
@@ -82,6 +88,7 @@ class Weigher:
             "preferred_name_score": preferred,
             "near_names": np.log1p(hits.counts),  # the concept's, among those that were scanned
             "name_is_preferred": kinds <= NameKind.PREFERRED,
+            "name_is_narrower": kinds == NameKind.NARROWER,
             "name_from_corpus": kinds == NameKind.MENTION,
             "name_is_composite": names.joint[hits.names],
             "name_uses": np.log1p(names.uses[hits.names]),
@@ -91,6 +98,10 @@ class Weigher:
             "initials_fit": has_initials / np.maximum(initials, 1) ** 0.5,
             "concepts_with_initials": np.log1p(initials.max(axis=1, keepdims=True)),
             "initials_and_renown": has_initials * renown,
+            "short_form_and_popularity": short[:, None] * self._popularity[concepts],
+            "share_that_names_it": within.share,
+            "head_names_it": within.at_head,
+            "longest_name_within": within.share.max(axis=1, keepdims=True),
             "index_has_corpus": self._has_corpus,
             "index_has_hierarchy": self._has_hierarchy,
             **of_concept,
@@ -103,16 +114,22 @@ class Weigher:
         keys, asked = numbered([query.key for query in shortlist.queries])
         odds, listed = self._lexicon.judge(keys)
         odds, listed = odds[asked], listed[asked]
-        # "all" is a word, and "ALL" a leukemia.
-        listed &= ~(shortlist.short & (shortlist.hits.scores[:, 0] > 0.999))
         if not self._only_diseases:
             odds[:], listed[:] = _TYPICAL_ODDS, False
-        return {"sounds_like_disease": np.tanh(odds / 4), "listed_as_other_thing": listed}
+        # "cold" is a word, and "COLD" a lung disease too.
+        is_both = shortlist.short & (shortlist.hits.scores[:, 0] > 0.999)
+        return {
+            "sounds_like_disease": np.tanh(odds / 4),
+            "listed_as_other_thing": listed & ~is_both,
+            "short_form_of_other_thing": listed & is_both,
+        }
 
     def _overlap(self, keys: list[str], names: Ints) -> Columns:
         """How much of the mention the name covers, and how much of the name the mention does."""
         distinct, rows = word_lists(map(content_words, keys))
         asked = rows.padded(WORDS).T[:, :, None]
+        qualifying = np.fromiter(chain.from_iterable(map(_modifiers, keys)), int)
+        bare = Lists(qualifying, rows.starts).padded(WORDS).T[:, :, None] < 1
         positions = np.array([self._positions.get(word, _UNKNOWN) for word in distinct] + [_NONE])
         weights = np.where(positions < 0, 1, self._words.weights.take(positions, mode="clip"))
         words = _Words.of(distinct, weights[:-1])
@@ -128,6 +145,8 @@ class Weigher:
         return {
             **_coverage("mention", words, asked, same.any(axis=1), met),
             **_coverage("name", self._words, found, same.any(axis=0), alike.any(axis=0)),
+            "bare_rarest_missed": (words.weights[asked] * ~met * bare).max(axis=0),
+            "modifiers_met": (met & ~bare).sum(axis=0),
             "mention_words_unknown": (places == _UNKNOWN).sum(axis=0) / sizes,
             "mention_characters": np.minimum(list(map(len, keys)), 12)[:, None],
             "last_word_met": met[sizes[:, 0] - 1, np.arange(len(keys))],  # usually the head
@@ -157,6 +176,16 @@ class Weigher:
             "article_names_parent": is_below,
             "article_names_any": has_article,
         }
+
+
+def _modifiers(key: str) -> list[bool]:
+    """For each of a key's content words, whether it only qualifies the rest."""
+    words = key.split()
+    return [
+        mark
+        for word, mark in zip(words, modifiers(words), strict=True)
+        if word not in FUNCTION_WORDS
+    ]
 
 
 def _coverage(side: str, table: _Words, words: Ints, same: Bools, alike: Bools) -> Columns:

@@ -1,0 +1,123 @@
+"""What people write in place of a name: short forms, lay words, and things that are no disease."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nosolink.data.text import is_short_form, normalize
+from nosolink.indexer import Index
+from nosolink.indexer.rows import NameKind
+from nosolink.search.reading.names import NameSet
+from nosolink.search.reading.tables import Phrase, word_table
+from nosolink.search.results import Reason
+
+# A large, published vocabulary lists every acronym ever coined. A user's own lists those in use.
+_PUBLISHED = ("MESH:", "OMIM:", "MONDO:", "DOID:", "EFO:", "NCIT:", "Orphanet:", "HP:")
+_LARGE = 5000  # concepts
+_TOKEN = re.compile(r"[^\W_]+")
+_LONGEST_FORM = 3  # tokens, as in "C. diff colitis"
+
+
+class Entry(NamedTuple):
+    """The likeliest `meaning` of some words, or why they get no id, or both if they are ambiguous.
+
+    With `capitals`, the words are also ordinary ones, and have this meaning only as a short form.
+    """
+
+    meaning: str = ""
+    refusal: Reason | None = None
+    capitals: bool = False
+    lay: bool = False
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    found = {normalize(term): Entry(meaning, lay=True) for term, meaning in word_table("lay_terms")}
+    for text, reason in word_table("not_diseases"):
+        refusal: Reason = "placeholder" if reason == "placeholder" else "not a disease"
+        found[normalize(text)] = Entry(refusal=refusal)
+    for form, meanings, *capitals in word_table("short_forms"):
+        first, *others = meanings.split("|")
+        entry = Entry(first, "ambiguous" if others else None, any(capitals))
+        found[normalize(form)] = entry
+        found.setdefault(normalize("".join(_TOKEN.findall(form))), entry)
+    found.pop("", None)
+    return found
+
+
+def outranked(index: Index) -> set[str]:
+    """The keys of the entries that give way to what the index itself says of them."""
+    names, table = index.names, entries()
+    is_entry = np.fromiter(map(table.__contains__, names.keys), bool, len(names.keys))
+    small = len(index.ids) < _LARGE
+
+    def wins(row: int) -> bool:
+        kind = names.kinds[row]
+        if small or names.uses[row] or not index.ids[names.concepts[row]].startswith(_PUBLISHED):
+            return True
+        if kind == NameKind.PREFERRED:
+            return not is_short_form(names.texts[row])
+        lay = table[names.keys[row]].lay and not names.short[row]
+        return bool(kind == NameKind.CORRECTION or (lay and kind == NameKind.SYNONYM))
+
+    return {names.keys[row] for row in np.flatnonzero(is_entry).tolist() if wins(row)}
+
+
+class Glossary:
+    def __init__(self, names: NameSet, outranked: set[str]) -> None:
+        self._names = names
+        self._entries = {key: entry for key, entry in entries().items() if key not in outranked}
+        self._forms = {k: e for k, e in self._entries.items() if not e.lay and not e.refusal}
+        self._first_words = {key.partition(" ")[0] for key in self._forms}
+
+    def entry(self, text: str, *, any_case: bool = False) -> Entry | None:
+        """The entry for a whole text, unless the index knows that text and not its meaning."""
+        entry = next(filter(None, map(self._entries.get, _keys(text))), None)
+        if entry is None or (entry.capitals and not any_case and not is_short_form(text)):
+            return None
+        lost = entry.meaning and self._names.has(text) and not self._names.has(entry.meaning)
+        return None if lost else entry
+
+    def may_apply(self, key: str) -> bool:
+        words = key.split()
+        if key in self._entries or len(words) == 1 or len(words[0]) == 1:
+            return True
+        return not self._first_words.isdisjoint(words)
+
+    def written_out(self, text: str, cues: Iterable[Phrase]) -> str:
+        """A longer text with each short form that has one meaning, and is in no name or cue."""
+        taken = {place for start, end, _ in cues for place in range(start, end)}
+        tokens = [token.span() for token in _TOKEN.finditer(text) if token.start() not in taken]
+        pieces, done = [], 0
+        for i, (start, first_end) in enumerate(tokens):
+            if start < done or not self._may_start(text[start:first_end]):
+                continue
+            for _, end in reversed(tokens[i : i + _LONGEST_FORM]):
+                if meaning := self._meaning_within(text, start, end):
+                    pieces += [text[done:start], meaning]
+                    done = end
+                    break
+        return "".join(pieces) + text[done:]
+
+    def _may_start(self, token: str) -> bool:
+        return any(key.partition(" ")[0] in self._first_words for key in _keys(token))
+
+    def _meaning_within(self, text: str, start: int, end: int) -> str | None:
+        form = text[start:end]
+        entry = self.entry(form) if set(form).isdisjoint(",;/()") else None
+        if not entry or entry.lay or entry.refusal or self._names.holds(text, start, end):
+            return None
+        # Amid capitals, "ALL" and "AS" are words, unless they come last.
+        is_word = entry.capitals and text.isupper() and re.match(r" +[A-Z]", text[end:])
+        return None if is_word else entry.meaning
+
+
+def _keys(text: str) -> Iterator[str]:
+    """A short form may have a plural, full stops or a hyphen: "UTIs", "C.O.P.D.", "a-fib"."""
+    yield normalize(text)
+    bare = text.replace(".", "").replace("-", "")
+    if " " not in bare and (is_short_form(bare) or text[1:2] == "-"):
+        yield normalize(bare.removesuffix("s"))

@@ -1,0 +1,82 @@
+"""Candidates from the known names that stand word for word within a mention.
+
+Nearness alone can lose them among the other words: "cystic fibrosis, F508del homozygous".
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nosolink.arrays import Bools, Floats
+from nosolink.data.text import FUNCTION_WORDS, normalize
+from nosolink.indexer.nearest import Hits, Nearest
+from nosolink.search.known import KnownNames
+
+_KEPT = 2  # names of a mention, the longest
+_LONGEST = 6  # words of a name
+_SEEN = 24  # words of a mention
+_MARK = re.compile(r"[,;:(\[]| -|- ")
+_AFTER_HEAD = FUNCTION_WORDS | {"after", "due", "following", "during", "associated", "secondary"}
+
+
+class Within(NamedTuple):
+    """For each candidate, the `share` of the mention's words that are a name of it, if any are.
+
+    `at_head` is whether that name ends where the mention's head does.
+    """
+
+    share: Floats
+    at_head: Bools
+
+
+def names_within(words: list[str], known: KnownNames) -> list[tuple[int, int, int]]:
+    """The start, end and row of each known name that lies in no longer one, the longest first."""
+    found, reached = [], 0
+    for start in range(len(words)):
+        for end in range(min(len(words), start + _LONGEST), max(start, reached), -1):
+            if (row := known.single(" ".join(words[start:end]))) is not None:
+                found.append((start, end, row))
+                reached = end
+                break
+    return sorted(found, key=lambda name: (name[0] - name[1], -name[1]))
+
+
+def _head_size(text: str, words: list[str]) -> int:
+    """How many of the words come before the first preposition or mark of punctuation."""
+    if mark := _MARK.search(text):
+        words = words[: len(normalize(text[: mark.start()]).split())]
+    return next((at for at, word in enumerate(words) if word in _AFTER_HEAD), len(words))
+
+
+def add_names_within(
+    texts: Sequence[str],
+    keys: Sequence[str],
+    vectors: Floats,
+    hits: Hits,
+    nearest: Nearest,
+    known: KnownNames,
+) -> Within:
+    """Put each such concept last among its query's hits, unless it is one of them already."""
+    rows, (shares, at_head) = np.zeros((len(keys), _KEPT), int), np.zeros((2, len(keys), _KEPT))
+    for i, key in enumerate(keys):
+        words = key.split()[:_SEEN]
+        if len(words) > 1 and (found := names_within(words, known)):
+            head = _head_size(texts[i], words)
+            for j, (start, end, row) in enumerate(found[:_KEPT]):
+                rows[i, j], shares[i, j] = row, (end - start) / len(words)
+                at_head[i, j] = start < head <= end
+    names = nearest.index.names
+    within = Within(np.zeros(hits.names.shape), np.zeros(hits.names.shape, bool))
+    for j in range(_KEPT):
+        same = (names.concepts[hits.names] == names.concepts[rows[:, j, None]]) & (hits.names >= 0)
+        same &= shares[:, j, None] > 0
+        [new] = ((shares[:, j] > 0) & ~same.any(axis=1) & (within.share[:, -1 - j] == 0)).nonzero()
+        if len(new):
+            hits.names[new, -1 - j], hits.counts[new, -1 - j] = rows[new, j], 0
+            scores = nearest.score(vectors[new], names.vectors[rows[new, j, None]])
+            hits.scores[new, -1 - j], same[new, -1 - j] = scores[:, 0], True
+        within.share[:] = np.maximum(within.share, same * shares[:, j, None])
+        within.at_head[:] |= same & (at_head[:, j, None] > 0)
+    return within
