@@ -19,7 +19,7 @@ from nosolink.data.tables import Quotes
 from nosolink.errors import NosolinkError
 from nosolink.formats.detection import SUFFIXES
 from nosolink.formats.folders import link_folder
-from nosolink.formats.mentions import Reading, given_mentions, open_mentions
+from nosolink.formats.mentions import ReadOptions, given_mentions, open_mentions
 from nosolink.formats.stream import Stream
 from nosolink.formats.writers import BINARY, output_format
 from nosolink.search import Linker
@@ -86,7 +86,7 @@ def link(
     input_format: Annotated[InputFormat | None, _reading("Where the name does not tell.")] = None,
 ) -> None:
     """Link disease names, given as arguments, in a file or on standard input, to concepts."""
-    reading = Reading(
+    read_options = ReadOptions(
         input_format,
         column,
         context_column,
@@ -97,7 +97,7 @@ def link(
         header_row,
         quotes,
     )
-    path = _input(texts or [], input_, reading)
+    path = _input(texts or [], input_, read_options)
     output = None if output == Path("-") else output
     if path:
         _check_apart(path, output)
@@ -108,7 +108,7 @@ def link(
     watched = bool(path) and sys.stderr.isatty() and (bool(output) or not sys.stdout.isatty())
     try:
         given = nullcontext(given_mentions(texts or [], context))
-        with open_mentions(path, reading) if path else given as mentions:
+        with open_mentions(path, read_options) if path else given as mentions:
             if mentions.format == "text" and not output and sys.stdout.isatty():
                 format_ = format_ or "table"
             chosen = output_format(mentions.format, output, format_)
@@ -117,7 +117,7 @@ def link(
             with progress_bar(watched) as on_batch:
                 stream = Stream(linker, top_k, threshold, single, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):
-                    link_folder(stream, Path(path), mentions.files, output, reading)
+                    link_folder(stream, Path(path), mentions.files, output, read_options)
                 else:
                     stream.write(mentions, output, chosen)
     except UnclearError as error:
@@ -126,7 +126,7 @@ def link(
         log.info(_summary(stream.tally))
 
 
-def _input(texts: list[str], path: str | None, reading: Reading) -> str | None:
+def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str | None:
     """The file to read, or None where the mentions are arguments."""
     if texts in ([], ["-"]):
         if not texts and not path and sys.stdin.isatty():
@@ -135,11 +135,11 @@ def _input(texts: list[str], path: str | None, reading: Reading) -> str | None:
     if path:
         raise NosolinkError("give either mentions or --input, not both")
     for number, text in enumerate(texts, 1):
-        if fault := excess(text, reading.context or ""):
+        if fault := excess(text, read_options.context or ""):
             raise NosolinkError(f"argument {number}: {fault}")
         if suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator"):
             raise NosolinkError(f"{text} looks like a file; to link what it holds, give --input")
-    if reading != Reading(context=reading.context):
+    if read_options != ReadOptions(context=read_options.context):
         raise NosolinkError("the options for reading a file need --input")
     return None
 

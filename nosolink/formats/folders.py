@@ -6,17 +6,17 @@ from operator import truediv
 from pathlib import Path
 
 from nosolink.data.files import require_free, staged
-from nosolink.formats.mentions import Reading, open_mentions
+from nosolink.formats.mentions import ReadOptions, open_mentions
 from nosolink.formats.stream import Stream
 
 
 def link_folder(
-    stream: Stream, folder: Path, files: list[Path], output: Path, reading: Reading
+    stream: Stream, folder: Path, files: list[Path], output: Path, options: ReadOptions
 ) -> None:
     """Write each file under its own name and in its own format. The folder appears whole."""
     require_free(output)
     with staged(output) as scratch:
         for done, file in enumerate(files, 1):
-            with open_mentions(file, reading, in_folder=True) as mentions:
+            with open_mentions(file, options, in_folder=True) as mentions:
                 counted = replace(mentions, share_read=partial(truediv, done, len(files)))
                 stream.write(counted, scratch / file.relative_to(folder), mentions.format)

@@ -16,7 +16,7 @@ _ARTICLE_COLUMNS = ["article", "start", "end", "text"]
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadOptions:
     """What the user says of an input; the rest is told from the file."""
 
     format: str | None = None
@@ -69,21 +69,21 @@ def given_mentions(texts: Sequence[str], context: str | None = None) -> Mentions
 
 @contextmanager
 def open_mentions(
-    path: StrPath, reading: Reading, *, in_folder: bool = False
+    path: StrPath, options: ReadOptions, *, in_folder: bool = False
 ) -> Iterator[Mentions]:
     """Open a file, a folder of articles, or standard input for "-".
 
     Articles must mark some disease, though one file `in_folder` need not.
     """
     if Path(path).is_dir():
-        _check(reading, "folder", path)
-        yield _folder(Path(path), reading.encoding)
+        _check(options, "folder", path)
+        yield _folder(Path(path), options.encoding)
         return
-    with Source(path, reading.encoding) as source:
-        format_ = reading.format or input_format(source, tabular=reading.tabular)
-        _check(reading, format_, source)
+    with Source(path, options.encoding) as source:
+        format_ = options.format or input_format(source, tabular=options.tabular)
+        _check(options, format_, source)
         if format_ in tables.READERS:
-            mentions = _table(source, format_, reading)
+            mentions = _table(source, format_, options)
         elif format_ in articles.READERS:
             if not in_folder:
                 source.keep()
@@ -95,22 +95,22 @@ def open_mentions(
         else:
             rows = (Row(n, [line.rstrip("\n")]) for n, line in enumerate(source.lines(), 1))
             mentions = Mentions(format_, Table(source.name, ["text"], rows))
-        yield replace(mentions, context=reading.context, share_read=source.share_read)
+        yield replace(mentions, context=options.context, share_read=source.share_read)
 
 
-def _check(reading: Reading, format_: str, name: object) -> None:
+def _check(options: ReadOptions, format_: str, name: object) -> None:
     """Refuse what would otherwise be ignored."""
-    if (reading.column or reading.context_column) and format_ not in tables.READERS:
+    if (options.column or options.context_column) and format_ not in tables.READERS:
         raise NosolinkError(f"{name}: {format_} input has no columns to choose from")
-    if reading.context and format_ != "text":
+    if options.context and format_ != "text":
         raise NosolinkError(
             f"{name}: --context is for plain mentions; tables take --context-column"
         )
-    if reading.sheet and format_ != "xlsx":
+    if options.sheet and format_ != "xlsx":
         raise NosolinkError(f"{name}: {format_} input has no sheets")
-    if reading.header_row is not None and format_ not in ("csv", "tsv", "xlsx"):
+    if options.header_row is not None and format_ not in ("csv", "tsv", "xlsx"):
         raise NosolinkError(f"{name}: {format_} input has no header row")
-    if reading.quotes and format_ not in ("csv", "tsv"):
+    if options.quotes and format_ not in ("csv", "tsv"):
         raise NosolinkError(f"{name}: --quotes is for CSV and TSV, not {format_}")
 
 
@@ -127,17 +127,17 @@ def _require_diseases(records: Iterator[Record], name: object) -> None:
     )
 
 
-def _table(source: Source, format_: str, reading: Reading) -> Mentions:
-    names = [reading.column] if reading.column else USUAL_COLUMNS
-    wanted = [names, [reading.context_column]] if reading.context_column else [names]
-    delimiter = "\t" if reading.delimiter in ("tab", r"\t") else reading.delimiter
+def _table(source: Source, format_: str, options: ReadOptions) -> Mentions:
+    names = [options.column] if options.column else USUAL_COLUMNS
+    wanted = [names, [options.context_column]] if options.context_column else [names]
+    delimiter = "\t" if options.delimiter in ("tab", r"\t") else options.delimiter
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
         raise NosolinkError(f"a delimiter is one character other than a quote, not {delimiter!r}")
     layout = Layout(
-        wanted, delimiter, reading.sheet, not reading.column, reading.header_row, reading.quotes
+        wanted, delimiter, options.sheet, not options.column, options.header_row, options.quotes
     )
     table = tables.READERS[format_](source, layout)
-    context = table.column(reading.context_column) if reading.context_column else None
+    context = table.column(options.context_column) if options.context_column else None
     found = {column for column in map(table.find, names) if column is not None}
     column, *rivals = sorted(found - {context} or found)
     if rivals:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from nosolink import NosolinkError
 from nosolink.data.tables import defused
-from nosolink.formats.mentions import Reading, open_mentions
+from nosolink.formats.mentions import ReadOptions, open_mentions
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,7 +21,7 @@ cells = st.text(st.sampled_from(list("ab1 ,;\t|\"'\r\n=-é\x00\x85\u2028")), max
 
 
 def read(path):
-    with open_mentions(path, Reading()) as mentions:
+    with open_mentions(path, ReadOptions()) as mentions:
         return [*mentions.table.rows, *(mentions.records or ())]
 
 

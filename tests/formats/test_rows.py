@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from nosolink import NosolinkError
-from nosolink.formats.mentions import Reading, open_mentions
+from nosolink.formats.mentions import ReadOptions, open_mentions
 
 
 @pytest.fixture
@@ -151,7 +151,7 @@ def test_reading_changes_no_setting_of_the_process(table):
     path = table("id,text", '1,"gout"')
     before = csv.field_size_limit(1000), list(warnings.filters)
     try:
-        with open_mentions(path, Reading()) as mentions:
+        with open_mentions(path, ReadOptions()) as mentions:
             assert len(list(mentions.table.rows)) == 1
         assert (csv.field_size_limit(), warnings.filters) == (1000, before[1])
     finally:
