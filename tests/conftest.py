@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from nosolink import Concept, Linker
+from nosolink import Candidate, Concept, Link, Linker, Part
 from nosolink.cli import main
 from nosolink.indexer import build_index, save_index
 
@@ -57,6 +57,28 @@ def tiny_folder(tiny, tmp_path_factory):
     folder = tmp_path_factory.mktemp("indexes") / "tiny.index"
     save_index(tiny.index, folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def read_links():
+    """Links by text that fill every field, so that an interface is tested apart from linking."""
+
+    def part(name, *more, **details):
+        [concept] = (concept for concept in CONCEPTS if name in concept.names)
+        return Part(name, Candidate(concept.id, concept.name, name, 1.0), *more, **details)
+
+    cancer = part("Breast Cancer", qualifiers=("stage iv", "left"), relation="broader")
+    links = [
+        Link(
+            "stage IV left breast cancer, ?pneumonia, mother had hypertension",
+            0.9,
+            parts=(cancer, part("Pneumonia", "uncertain")),
+            excluded=(part("Hypertension", "family"),),
+        ),
+        Link("no pneumonia", 0.9, reason="negated", excluded=(part("Pneumonia", "negated"),)),
+        Link("TBD", reason="placeholder"),
+    ]
+    return {link.text: link for link in links}
 
 
 @pytest.fixture(scope="session")

@@ -38,7 +38,7 @@ def nosolink(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Link disease names to MeSH and OMIM concepts."""
+    """Link disease names to concept ids: MeSH, OMIM, Mondo and others."""
 
 
 def main() -> None:

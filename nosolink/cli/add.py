@@ -9,6 +9,7 @@ from typer import Argument
 from nosolink.data.additions import read_additions
 from nosolink.errors import NosolinkError
 from nosolink.indexer import add_to_index
+from nosolink.resources import VOCABULARIES
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +25,11 @@ def add(
     ],
 ) -> None:
     """Add concepts, synonyms or corrections to an index, without retraining."""
-    if str(index) == "builtin" and not index.exists():
-        raise NosolinkError("add to a copy of the built-in index: nosolink build builtin -o DIR")
+    if str(index) in VOCABULARIES and not index.exists():
+        raise NosolinkError(
+            f"a built-in index cannot be changed; copy it with `nosolink build {index} -o DIR`, "
+            "add to DIR, and link with --index DIR"
+        )
     concepts, corrections = read_additions(file)
     added = add_to_index(index, concepts, corrections, source=Path(file).name)
     if not added.changed:

@@ -53,6 +53,8 @@ def build(
     save_index(index, output, replace=force)
     counts = index.counts()
     log.info(f"Indexed {counts['concepts']:,} concepts and {counts['names']:,} names in {output}")
+    for name, release in index.concepts.releases.items():
+        log.info(f"  {name}: {release}")
 
 
 def _download_medic() -> Vocabulary:

@@ -4,14 +4,13 @@ import logging
 import os
 import stat
 import sys
-from collections import Counter
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
+from nosolink.cli.options import DeviceOption, ForceOption, IndexOption, RollUpOption, ToOption
 from nosolink.cli.progress import progress_bar
 from nosolink.data.files import require_replaceable
 from nosolink.data.source import UnclearError, suffix_of
@@ -62,11 +61,16 @@ def link(
     format_: Annotated[Format | None, Option("--format", help="How to write.")] = None,
     force: ForceOption = False,
     index: IndexOption = None,
+    to: ToOption = None,
+    roll_up: RollUpOption = None,
     top_k: Annotated[int, Option(min=1, help="Candidates to show.")] = 1,
     threshold: Annotated[
         float | None, Option(help="Abstain below this probability; 0 always answers.")
     ] = None,
     single: Annotated[bool, Option("--single", help="Never give several concepts.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show each mention's route and its candidates' evidence.")
+    ] = False,
     branch: Annotated[
         list[str] | None, Option(metavar="ID", help="Only this concept and those below it.")
     ] = None,
@@ -111,11 +115,13 @@ def link(
         with open_mentions(path, read_options) if path else given as mentions:
             if mentions.format == "text" and not output and sys.stdout.isatty():
                 format_ = format_ or "table"
-            chosen = output_format(mentions.format, output, format_)
-            linker = Linker.load(index, device=device, exact=exact, float16=float16)
+            chosen = output_format(mentions.format, output, format_, explain=explain)
+            linker = Linker.load(
+                index, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16
+            )
             linker = linker.restrict(branch=branch, prefix=prefix)
             with progress_bar(watched) as on_batch:
-                stream = Stream(linker, top_k, threshold, single, on_batch)
+                stream = Stream(linker, top_k, threshold, single, explain, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):
                     link_folder(stream, Path(path), mentions.files, output, read_options)
                 else:
@@ -123,7 +129,8 @@ def link(
     except UnclearError as error:
         raise NosolinkError(f"{error}{_ADVICE[error.option]}") from error
     if path:
-        log.info(_summary(stream.tally))
+        for line in stream.tally.summary():
+            log.info(line)
 
 
 def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str | None:
@@ -154,8 +161,3 @@ def _check_apart(path: str, output: Path | None) -> None:
             )
         if output and Path(path).resolve() in output.resolve().parents:
             raise NosolinkError(f"{output} is inside the input folder; choose another output")
-
-
-def _summary(tally: Counter[str]) -> str:
-    refused = f", {tally['refused']:,} refused" if tally["refused"] else ""
-    return f"{tally['linked']:,} linked, {tally['abstained']:,} abstained{refused}"

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Option
 
-from nosolink.cli.options import DeviceOption, IndexOption
+from nosolink.cli.options import DeviceOption, IndexOption, RollUpOption, ToOption
 from nosolink.errors import NosolinkError, needs_extra
 from nosolink.search import Linker
 
@@ -21,6 +21,8 @@ _HOST_NAME = re.compile(r"\*|(\*\.)?[\w.-]+|\[[\w:.]+\]")
 
 def serve(
     index: IndexOption = None,
+    to: ToOption = None,
+    roll_up: RollUpOption = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 is every network.")
@@ -41,11 +43,14 @@ def serve(
         import uvicorn
 
         from nosolink.server.app import LOOPBACK, create_app
+        from nosolink.server.id_spaces import builtin_spaces, index_spaces
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         name, local = f"[{address}]" if ":" in address else address, ip_address(address).is_loopback
         hosts = [*LOOPBACK, host, name, *(allow_host or [])] if local or allow_host else ["*"]
-        app = create_app(Linker.load(index, device=device), hosts=hosts)
+        linker = Linker.load(index, to=to, roll_up=roll_up, device=device)
+        spaces = (index_spaces if index else builtin_spaces)(linker, device)
+        app = create_app(linker, hosts=hosts, id_spaces=spaces)
         gc.freeze()  # or each full collection would walk the index while requests wait
         log.info(f"Serving on http://{name}:{port} (Ctrl+C stops it)")
         if not local:

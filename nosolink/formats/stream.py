@@ -1,7 +1,7 @@
 """Linking mentions a batch at a time, so that memory does not grow with the file."""
 
 import logging
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 from nosolink.data.documents import Document, Record
 from nosolink.data.tables import Row, cell_text
 from nosolink.formats.mentions import Mentions
+from nosolink.formats.tally import REFUSED, Outcome, Tally, outcome
 from nosolink.formats.writers import open_writer
 from nosolink.formats.writers.base import Batch, Writer
 from nosolink.search import Link, Linker
@@ -19,19 +20,20 @@ log = logging.getLogger(__name__)
 
 _BATCH = 4_000_000  # characters
 _ROW = 500  # what a row weighs beside its characters, for each candidate
+_EXPLANATION = 30  # takes as much memory as this many candidates
 _CELL = 50
 _REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
 _WARNINGS = 10
 
 Key = tuple[str, str]  # a mention and its context
-Result = tuple[str, Any]  # the outcome, and what the writer made of the link
+Result = tuple[Outcome, Any]  # and what the writer made of the link
 Linked = tuple[list[Row], list[Result], list[Record]]
 
 
 @dataclass
 class Stream:
-    """Links rows and hands them to a writer. `tally` counts linked, abstained and refused.
+    """Links rows and hands them to a writer. `tally` counts what became of them.
 
     `on_batch` hears the share of the input read, if that is known, and the rows done.
     """
@@ -40,24 +42,30 @@ class Stream:
     top_k: int = 1
     threshold: float | None = None
     single: bool = False
+    explain: bool = False
     on_batch: Callable[[float | None, int], None] = lambda share, count: None
-    tally: Counter[str] = field(default_factory=Counter)
+    tally: Tally = field(default_factory=Tally)
 
     def write(self, mentions: Mentions, output: Path | None, format_: str) -> None:
         """Link mentions into a file, or onto standard output."""
         batches = self._articles if mentions.records else self._rows
-        with open_writer(format_, output, mentions, self.top_k, self.linker.index.ids) as writer:
+        with open_writer(format_, output, mentions, self.linker, self.top_k) as writer:
             for rows, results, records in batches(mentions, writer):
-                self.tally.update([outcome for outcome, _ in results if outcome != "refused"])
+                self.tally.rows.update([found for found, _ in results if found is not REFUSED])
                 writer.write(Batch(rows, [rendered for _, rendered in results], records))
-                self.on_batch(mentions.share_read(), self.tally.total())
+                self.on_batch(mentions.share_read(), self.tally.rows.total())
 
     @property
     def _options(self) -> dict[str, Any]:
-        return {"top_k": self.top_k, "threshold": self.threshold, "single": self.single}
+        return {name: getattr(self, name) for name in ("top_k", "threshold", "single", "explain")}
+
+    @property
+    def _candidates(self) -> int:
+        """How much a link holds."""
+        return self.top_k + _EXPLANATION * self.explain
 
     def _rows(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
-        table, weight = mentions.table, _ROW * self.top_k
+        table, weight = mentions.table, _ROW * self._candidates
         recent: OrderedDict[Key, Result] = OrderedDict()
         for rows in _batches(table.rows, lambda row: weight + _size(row)):
             keys = mentions.keys(rows)
@@ -82,14 +90,15 @@ class Stream:
         links = self.linker.link_many(texts, contexts=contexts, **self._options)
         known.update(zip(new, (_result(link, writer) for link in links), strict=True))
         recent.update(item for item in known.items() if sum(map(len, item[0])) <= _SHORT)
-        while len(recent) > _REMEMBERED // self.top_k:
+        while len(recent) > _REMEMBERED // self._candidates:
             recent.popitem(last=False)
         return known
 
     def _articles(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
         def weigh(item: tuple[list[str], Record]) -> int:
             document = item[1].document
-            return len(document.text) + _ROW * (1 + (1 + self.top_k) * len(document.annotations))
+            rows = 1 + (1 + self._candidates) * len(document.annotations)
+            return len(document.text) + _ROW * rows
 
         for batch in _batches(mentions.records or (), weigh):
             documents = [_within_limits(record.document) for _, record in batch]
@@ -107,14 +116,14 @@ class Stream:
             yield rows, results, [record for _, record in batch]
 
     def _refused(self, where: str, fault: str, text: str, writer: Writer) -> Result:
-        self.tally["refused"] += 1
-        if self.tally["refused"] <= _WARNINGS:
+        self.tally.rows[REFUSED] += 1
+        if self.tally.rows[REFUSED] <= _WARNINGS:
             log.warning(f"{where}: {fault[:200]}")
-        return "refused", writer.render(Link(text), fault)
+        return REFUSED, writer.render(Link(text), fault)
 
 
 def _result(link: Link, writer: Writer) -> Result:
-    return "linked" if link.parts else "abstained", writer.render(link, "")
+    return outcome(link), writer.render(link, "")
 
 
 def _within_limits(document: Document) -> Document:

@@ -58,7 +58,7 @@ def bioc():
 def link(tiny, tmp_path, monkeypatch, capsys, caplog):
     """Run `nosolink link` in this process and in `tmp_path`, on the tiny index, for its output."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Linker, "load", lambda *_, **__: tiny)
+    monkeypatch.setattr(Linker, "load", lambda _, **options: Linker(tiny.index, **options))
     caplog.set_level(logging.INFO, "nosolink")
 
     command = get_command(app)
@@ -95,3 +95,10 @@ def parse():
             csv.field_size_limit(limit)
 
     return parse
+
+
+@pytest.fixture
+def read_texts(read_links, monkeypatch):
+    """The texts of `read_links`, which every linker now answers with those links."""
+    monkeypatch.setattr(Linker, "link_many", lambda _, texts, **__: [*map(read_links.get, texts)])
+    return list(read_links)

@@ -36,7 +36,7 @@ def test_text_gives_a_result_for_every_line(link, save, parse, caplog):
     path = save("names.txt", "\ufeffpneumonia\r\n\r\nDermatitis, Atopic")
     rows = parse(link("-i", path), delimiter="\t")
     assert [row["concept_id"] for row in rows] == ["MESH:D011014", "", "MESH:D003876"]
-    assert caplog.messages == ["2 linked, 1 abstained"]
+    assert caplog.messages == ["Reasons: 1 blank", "2 linked, 1 abstained"]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,11 @@ def test_text_gives_a_result_for_every_line(link, save, parse, caplog):
         (["a.txt"], "give --input"),
         (["flu", "--column", "x"], "need --input"),
         (["flu", "--threshold", "2"], "probability"),
+        (["flu", "--to", "SNOMED"], "the prefixes that work are: MESH, MONDO, OMIM"),
+        (["flu", "--prefix", "MONDO"], "ids start with MESH"),
+        (["flu", "--roll-up", "MESH:D1"], "no concept has the id"),
+        (["flu", "--explain", "-o", "out.csv"], "csv has no place for --explain"),
+        (["flu", "--explain", "--format", "sssom"], "give --format jsonl or table"),
         (["flu", "-o", "out.pubtator"], "needs a pubtator file"),
         (["flu", "-o", "out.xls"], "give --format"),
         (["flu", "-o", "out.xlsx.gz"], "compressed already"),

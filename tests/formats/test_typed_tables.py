@@ -43,7 +43,7 @@ def test_text_is_a_string_cell_whatever_it_looks_like(link, save, tmp_path, pars
     link("-i", save("in.csv", "\n".join(["text", *texts, "x" * 40_000])), "-o", "out.xlsx")
     _, *rows, long = load_workbook(tmp_path / "out.xlsx").active.rows
     assert {row[0].data_type for row in rows} == {"s"}
-    assert "was cut" in long[-1].value
+    assert "was cut" in long[6].value
     assert [row["text"] for row in parse(link("-i", "out.xlsx"))][:4] == ["'=1+1", *texts[1:]]
 
 

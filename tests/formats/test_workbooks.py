@@ -64,8 +64,8 @@ def test_all_but_the_added_cells_is_as_it_was(link, book):
     assert all(sheet[cell].font.b for cell in ("B3", "C3", "Z4"))
     assert isinstance(sheet["E4"].value, float)
     assert sheet.column_dimensions["B"].width == 40
-    assert [sheet.column_dimensions[column].hidden for column in "CI"] == [False, True]
-    assert (sheet.auto_filter.ref, sheet.data_validations.count) == ("A3:H6", 1)
+    assert [sheet.column_dimensions[column].hidden for column in "CN"] == [False, True]
+    assert (sheet.auto_filter.ref, sheet.data_validations.count) == ("A3:M6", 1)
 
 
 def test_a_formatted_table_takes_in_the_results(link, book):
@@ -74,7 +74,7 @@ def test_a_formatted_table_takes_in_the_results(link, book):
     link("-i", "in.xlsx", "-o", "out.xlsx")
     sheet = load_workbook("out.xlsx").active
     table = sheet.tables["Cases"]
-    assert (table.ref, table.autoFilter.ref) == ("A3:H6", "A3:H6")
+    assert (table.ref, table.autoFilter.ref) == ("A3:M6", "A3:M6")
     assert table.column_names == [cell.value for cell in sheet[3]]
 
 

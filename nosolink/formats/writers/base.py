@@ -1,16 +1,16 @@
 """What every writer of results does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 from typing import IO, Any, NamedTuple
 
 from nosolink.data.documents import Record
 from nosolink.data.tables import Row
-from nosolink.formats.columns import COLUMNS, result_cells
+from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
 from nosolink.formats.mentions import Mentions
-from nosolink.search import Link
+from nosolink.search import Link, Linker
 
 
 class Batch(NamedTuple):
@@ -23,12 +23,12 @@ class Batch(NamedTuple):
 
 @dataclass
 class Writer(ABC):
-    """Writes one file. `ids` are those of the vocabulary."""
+    """Writes one file, of the links that `linker` made."""
 
     file: IO[bytes]
     mentions: Mentions
+    linker: Linker
     top_k: int
-    ids: Sequence[str]
 
     def start(self) -> None:  # noqa: B027
         """Write what comes before the rows."""
@@ -56,15 +56,27 @@ class TableWriter(Writer):
 
     @property
     def added_columns(self) -> list[str]:
-        names = [*COLUMNS, *(["candidates"] if self.top_k > 1 else []), "error"]
+        """Names that the input has are numbered: the result's all alike, the details' one by one.
+
+        So a table with a `reason` of its own, as many have, still gets a plain `concept_id`.
+        """
         taken = {name.strip().lower() for name in self.mentions.table.header}
-        ends = (f"_{n}" if n > 1 else "" for n in count(1))
-        end = next(end for end in ends if taken.isdisjoint(name + end for name in names))
-        return [name + end for name in names]
+        names = [*COLUMNS, *(["candidates"] if self.top_k > 1 else []), "error"]
+        number = next(n for n in count(1) if taken.isdisjoint(_numbered(name, n) for name in names))
+        details = [
+            next(free for n in count(number) if (free := _numbered(name, n)) not in taken)
+            for name in detail_columns(roll_up=bool(self.linker.roll_up))
+        ]
+        return [*(_numbered(name, number) for name in names), *details]
 
     def added_cells(self, link: Link, fault: str) -> list[Any]:
         candidates = ["|".join(c.id for c in link.candidates)] if self.top_k > 1 else []
-        return [*result_cells(link), *candidates, fault]
+        details = detail_cells(link, roll_up=bool(self.linker.roll_up))
+        return [*result_cells(link), *candidates, fault, *details]
+
+
+def _numbered(name: str, number: int) -> str:
+    return f"{name}_{number}" if number > 1 else name
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -7,13 +7,15 @@ from typing import Any
 from nosolink.data.tables import Row, cell_text
 from nosolink.formats.writers.base import Batch, Writer, distinct
 from nosolink.search import Link
+from nosolink.search.results import Explanation
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
+_EVERY_FIELD = Link("", roll_up=(), explanation=Explanation(())).to_dict()
 
 
 class JsonlWriter(Writer):
     def start(self) -> None:
-        header, fields = self.mentions.table.header, [*Link("").to_dict(), "error"]
+        header, fields = self.mentions.table.header, [*_EVERY_FIELD, "error"]
         if header[self.mentions.column] == "text":
             fields.remove("text")
         names = distinct([*header, *fields])

@@ -10,6 +10,7 @@ class RecordWriter(Writer):
     _closing: str | None = None
 
     def render(self, link: Link, fault: str) -> list[str]:
+        """These formats cannot say that a disease is denied, so an excluded one gets no id."""
         return link.ids
 
     def write(self, batch: Batch) -> None:

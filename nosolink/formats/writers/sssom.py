@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from nosolink.formats.writers.base import Batch, Writer
 from nosolink.formats.writers.delimited import joiner
-from nosolink.search import Link
+from nosolink.search import Link, Part
 
 _COLUMNS = (
     "subject_id subject_label predicate_id object_id object_label mapping_justification "
@@ -15,6 +15,8 @@ _COLUMNS = (
 )
 _OBO = "http://purl.obolibrary.org/obo/"
 _EXPANSIONS = {
+    "EFO": "http://www.ebi.ac.uk/efo/EFO_",
+    "ICD10CM": "http://purl.bioontology.org/ontology/ICD10CM/",
     "MESH": "http://id.nlm.nih.gov/mesh/",
     "OMIM": "https://omim.org/MIM:",
     "Orphanet": "http://www.orpha.net/ORDO/Orphanet_",
@@ -24,11 +26,13 @@ _join = joiner("\t")
 
 
 class SssomWriter(Writer):
-    """Each distinct mapping is written once. A mention without a link has none."""
+    """Each distinct mapping is written once. What a mention does not assert has none."""
 
     def start(self) -> None:
         self._written: set[int] = set()
-        prefixes = sorted({"mention", *(_curie(id_).partition(":")[0] for id_ in self.ids)})
+        index, to = self.linker.index, self.linker.to
+        held = {_curie(id_, to).partition(":")[0] for id_ in index.ids}
+        prefixes = sorted({"mention", *held, *filter(None, [to])})
         lines = [
             "curie_map:",
             *(f"  {json.dumps(prefix)}: {json.dumps(_expansion(prefix))}" for prefix in prefixes),
@@ -36,6 +40,8 @@ class SssomWriter(Writer):
             f"mapping_set_id: https://w3id.org/sssom/mappings/{uuid.uuid4()}",
             "mapping_tool: nosolink",
         ]
+        if releases := [f"{name} {release}" for name, release in index.concepts.releases.items()]:
+            lines.append(f"object_source_version: {json.dumps('; '.join(releases))}")
         self.emit([*(f"# {line}\n" for line in lines), _join(_COLUMNS.split()), "\n"])
 
     def render(self, link: Link, fault: str) -> list[tuple[int, str]]:
@@ -43,10 +49,10 @@ class SssomWriter(Writer):
         text, lines = " ".join(link.text.split()), []
         # Readers want an id even for a literal.
         subject = blake2b(text.encode(errors="backslashreplace"), digest_size=8).hexdigest()
-        for concept in (part.candidate for part in link.parts):
-            match = "narrow" if link.parts[1:] else "exact" if concept.score >= 1 else "close"
+        for part in link.parts:
+            concept, predicate = part.candidate, f"skos:{_match(link, part)}Match"
             how = "LexicalMatching" if concept.score >= 1 else "SemanticSimilarityThresholdMatching"
-            mapping = [f"mention:{subject}", text, f"skos:{match}Match", _curie(concept.id)]
+            mapping = [f"mention:{subject}", text, predicate, _curie(concept.id, self.linker.to)]
             reasons = [f"semapv:{how}", "rdfs literal", link.confidence, concept.matched]
             line = _join([*mapping, concept.name, *reasons, min(max(concept.score, 0.0), 1.0)])
             lines.append((hash(tuple(mapping)), f"{line}\n"))
@@ -58,8 +64,23 @@ class SssomWriter(Writer):
         self._written.update(lines)
 
 
-def _curie(id_: str) -> str:
-    return id_ if ":" in id_ else f"local:{quote(id_)}"
+def _match(link: Link, part: Part) -> str:
+    if part.assertion == "uncertain":
+        return "related"
+    if part.relation == "broader":
+        return "broad"
+    if link.parts[1:]:
+        return "narrow"
+    whole = not (part.qualifiers or link.excluded)
+    return "exact" if whole and part.candidate.score >= 1 else "close"
+
+
+def _curie(id_: str, to: str | None) -> str:
+    """Ontologies spell one prefix in several ways, such as MeSH and MESH, and `to` finds all."""
+    prefix, colon, code = id_.partition(":")
+    if not colon:
+        return f"local:{quote(id_)}"
+    return f"{to}:{code}" if to and prefix.casefold() == to.casefold() else id_
 
 
 def _expansion(prefix: str) -> str:

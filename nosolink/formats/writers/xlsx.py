@@ -31,19 +31,19 @@ class XlsxWriter(TableWriter):
         self._sheet.append(list(map(self._cell, self.mentions.table.header + self.added_columns)))
         self._count = 1
 
-    def render(self, link: Link, fault: str) -> list[Any]:
-        return self.added_cells(link, fault)
+    def render(self, link: Link, fault: str) -> tuple[Link, str]:
+        return link, fault
 
     def write(self, batch: Batch) -> None:
         self._count += len(batch.rows)
         if self._count > ROW_LIMIT:
             raise NosolinkError(f"an Excel sheet ends at {ROW_LIMIT:,} rows; write CSV or Parquet")
-        for row, (*added, fault) in zip(batch.rows, batch.results, strict=True):
+        for row, (link, fault) in zip(batch.rows, batch.results, strict=True):
             cells = list(map(self._cell, row.cells))
             if any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
                 fault = f"{fault}; {_CUT}" if fault else _CUT
             with _as_os_error():
-                self._sheet.append([*cells, *map(self._cell, [*added, fault])])
+                self._sheet.append([*cells, *map(self._cell, self.added_cells(link, fault))])
 
     def _cell(self, value: Any) -> Any:
         if value is None or value == "":
