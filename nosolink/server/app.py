@@ -1,6 +1,6 @@
 """The routes. Each parses, calls the Linker, and answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from fastapi_offline import FastAPIOffline
 from nosolink import Linker
 from nosolink.server import schema
 from nosolink.server.failures import crashed, refuse
+from nosolink.server.id_spaces import IdSpaces, Opener
 from nosolink.server.turns import Job, Turns
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -23,20 +24,20 @@ _POLICY = {"Content-Security-Policy": "default-src 'self'; form-action 'none'; b
 _REFUSAL: dict[int | str, dict[str, Any]] = {"4XX": {"model": schema.Refusal}}
 
 
-def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
+def create_app(
+    linker: Linker, *, hosts: Sequence[str] = LOOPBACK, id_spaces: Mapping[str, Opener] = {}
+) -> FastAPI:
     """The service as an ASGI application.
 
     It answers only under the names in `hosts` ("*" is any), so that a web site cannot read a
-    private index by pointing its own name at this machine.
+    private index by pointing its own name at this machine. `id_spaces` has a function that makes
+    a linker for each further prefix that a request may give as `to`.
     """
-    # Whatever is loaded on first use is loaded now, and not while requests wait.
-    linker.link_many(["a mistyped mentoin", "ZQX"], top_k=2)
-    linker.concept("")
-    turns = Turns(linker)
+    spaces = IdSpaces(linker, id_spaces)
 
     app = FastAPIOffline(
         title="nosolink",
-        summary="Link disease names to MeSH and OMIM concepts.",
+        summary="Link disease names to concept ids.",
         redoc_url=None,
         responses=_REFUSAL,
         max_body_size=schema.BODY_LIMIT,
@@ -49,16 +50,21 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     async def link(request: schema.LinkRequest) -> Response:
         """For each mention, in order: one concept, several, or none."""
         job = Job(request.top_k, request.threshold, request.single)
-        return await _respond(turns, job, request.mentions)
+        return await _respond(await spaces.turns(request.to), job, request.mentions)
 
     @app.post("/search", response_model=list[list[schema.Candidate]])
     async def search(request: schema.SearchRequest) -> Response:
         """For each mention, its nearest distinct concepts, with no decision made."""
-        return await _respond(turns, Job(request.top_k, search=True), request.mentions)
+        job = Job(request.top_k, search=True)
+        return await _respond(await spaces.turns(request.to), job, request.mentions)
 
     @app.get("/concepts/{id:path}")
-    async def concept(id: str) -> schema.Concept:
-        """A concept, by its primary id, an alternate id, or a cross-reference of it alone."""
+    async def concept(id: str, to: str | None = None) -> schema.Concept:
+        """A concept, by its primary id, an alternate id, or a cross-reference of it alone.
+
+        With `to`, it is of the vocabulary that is searched for that id space.
+        """
+        linker = (await spaces.turns(to)).linker
         if (found := linker.concept(id)) is None:
             raise HTTPException(404, "id: no single concept has it")
         parents = ((id_, linker.concept(id_)) for id_ in found.parents)
@@ -72,11 +78,18 @@ def create_app(linker: Linker, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
         )
 
     @app.get("/health")
-    async def health() -> schema.Health:
+    async def health(to: str | None = None) -> schema.Health:
         """Answers once the index is loaded, and says what it holds."""
+        linker = (await spaces.turns(to)).linker
         index, counts = linker.index, linker.index.counts()
         return schema.Health(
-            vocabulary=index.origin.vocabulary, concepts=counts["concepts"], names=counts["names"]
+            vocabulary=index.origin.vocabulary,
+            concepts=counts["concepts"],
+            names=counts["names"],
+            releases=dict(index.concepts.releases),
+            to=linker.to,
+            id_spaces=spaces.prefixes,
+            roll_up=list(linker.roll_up),
         )
 
     @app.get("/", include_in_schema=False)

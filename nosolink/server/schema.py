@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_val
 
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
 from nosolink.search.linker import THRESHOLD
+from nosolink.search.results import Assertion, Reason, Relation
 
 BODY_LIMIT = 8 * 2**20  # bytes
 BATCH_LIMIT = 10_000  # mentions
@@ -14,6 +15,10 @@ CANDIDATE_LIMIT = 100_000  # mentions times top_k, which bounds an answer's size
 
 Text = Annotated[str, Field(max_length=MENTION_LIMIT)]
 TopK = Annotated[int, Field(ge=1, le=TOP_K_LIMIT, strict=False)]
+To = Annotated[
+    str | None,
+    Field(description="One of the id spaces that /health lists.", examples=[None]),
+]
 
 
 class _Request(BaseModel):
@@ -47,6 +52,7 @@ class LinkRequest(_Request):
     mentions: list[TextOrMention] = Field(
         max_length=BATCH_LIMIT, fail_fast=True, examples=[["Wilson's disease", "pnuemonia"]]
     )
+    to: To = None
     top_k: TopK = 1
     threshold: float | None = Field(
         None, ge=0, le=1, description="Abstain below this probability.", examples=[THRESHOLD]
@@ -56,6 +62,7 @@ class LinkRequest(_Request):
 
 class SearchRequest(_Request):
     mentions: list[Text] = Field(max_length=BATCH_LIMIT, fail_fast=True, examples=[["eczema"]])
+    to: To = None
     top_k: TopK = 10
 
 
@@ -69,14 +76,27 @@ class Candidate(BaseModel):
 
 class Part(Candidate):
     text: str = Field(description="The words that gave this concept, short forms written out.")
+    assertion: Assertion
+    qualifiers: list[str] = Field(description="The words that were set aside, such as a stage.")
+    relation: Relation = Field(description="Broader if the id says less than the mention does.")
+
+
+class Group(BaseModel):
+    id: str
+    name: str
 
 
 class Link(BaseModel):
     text: str
     ids: list[str] = Field(description="Empty when the linker abstains.")
     confidence: float = Field(description="The probability that the best answer is right.")
+    reason: Reason | None = Field(description="Why there are no ids.")
     candidates: list[Candidate]
     parts: list[Part] = Field(description="One for each id.")
+    excluded: list[Part] = Field(description="What the mention denies, or says of a relative.")
+    roll_up: list[Group] = Field(
+        [], description="The groups that the answer falls under, if the server has --roll-up."
+    )
 
 
 class Parent(BaseModel):
@@ -98,6 +118,10 @@ class Health(BaseModel):
     vocabulary: str
     concepts: int
     names: int
+    releases: dict[str, str] = Field(description="The release of each source of the vocabulary.")
+    to: str | None = Field(description="The id space of answers; null for the vocabulary's own.")
+    id_spaces: list[str] = Field(description="What a request may give as `to`.")
+    roll_up: list[str]
     mention_limit: int = MENTION_LIMIT
 
 

@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
 class Turns:
     def __init__(self, linker: Linker) -> None:
-        self._linker = linker
+        self.linker = linker
         self._next: dict[Job, tuple[list[Mention], Rows]] = {}
 
     async def answer(self, job: Job, mentions: list[Mention]) -> bytes:
@@ -60,10 +60,10 @@ class Turns:
     def _rows(self, job: Job, mentions: list[Mention]) -> Rows:
         texts, contexts = zip(*mentions, strict=True)
         if job.search:
-            found = self._linker.search(texts, job.top_k)
+            found = self.linker.search(texts, job.top_k)
             rows = [to_json([candidate.to_dict() for candidate in ranked]) for ranked in found]
         else:
-            links = self._linker.link_many(
+            links = self.linker.link_many(
                 texts,
                 contexts=contexts,
                 top_k=job.top_k,

@@ -1,17 +1,19 @@
 """The page, in a headless Chromium."""
 
 import csv
+import json
 import os
 import shutil
 
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from nosolink import Concept, Linker
 from nosolink.data.tables.cells import defused
-from nosolink.formats.columns import COLUMNS, result_cells
+from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
 from nosolink.indexer import build_index, save_index
 
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
@@ -28,6 +30,13 @@ FLAGS = [
     "--window-size=1300,1000",
 ]
 ROWS = "tbody > tr:first-child"
+# Stands in for the service's /link, with a row for each mention.
+ANSWER_WITH = """
+const [rows, real] = [JSON.parse(arguments[0]), fetch];
+window.fetch = async (path, options) => path === "link"
+  ? Response.json(JSON.parse(options.body).mentions.map((text) => rows[text]))
+  : real(path, options);
+"""
 
 pytestmark = pytest.mark.skipif(
     not (CHROMIUM and DRIVER), reason="chromium and chromedriver are not on PATH"
@@ -115,10 +124,51 @@ def test_the_table_has_a_row_for_every_line_and_runs_no_formula(page, tiny):
     page.paste(lines)
     page.wait(ROWS, "Wilson")
     header, *rows = page.download("#save-table", "links.csv")
-    assert header == ["mention", *COLUMNS, "corrected"]
+    assert header == ["mention", *COLUMNS, "corrected", *detail_columns()]
     assert [row[0] for row in rows] == list(map(defused, lines))
     for row, link in zip(rows, tiny.link_many(lines), strict=True):
         assert [*row[1:3], float(row[3] or 0), *row[4:6]] == result_cells(link)
+        assert row[7:] == detail_cells(link)
+
+
+def test_reasons_exclusions_and_qualifiers_are_shown_and_downloaded(page, read_links):
+    rows = {text: link.to_dict() for text, link in read_links.items()}
+    page.browser.execute_script(ANSWER_WITH, json.dumps(rows))
+    page.paste(read_links)
+    page.wait(ROWS, "TBD")
+    mixed, negated, placeholder = (row.text for row in page.all(ROWS))
+    for words in ("uncertain", "broader", "set aside stage iv; left", "family history"):
+        assert words in mixed.replace('"', "").replace("\n", " ").partition("Breast Neoplasms")[2]
+    assert "No concept: negated" in negated and "MESH:D011014" in negated
+    assert "No concept: placeholder" in placeholder
+    table = page.download("#save-table", "links.csv")[1:]
+    assert [row[7:] for row in table] == list(map(detail_cells, read_links.values()))
+
+
+def test_each_id_space_has_its_own_answers_and_corrections(page):
+    page.paste(["Wilson disease", "tumors"])
+    page.choose("tumors", "pneumonia", "Pneumonia")
+    Select(page.wait("#to")).select_by_value("MONDO")
+    href = page.wait(f"{ROWS} a", "MONDO:0010200").get_attribute("href")
+    assert href == "https://purl.obolibrary.org/obo/MONDO_0010200"
+    assert "No concept: no mapping; the nearest is Neoplasms" in page.wait(ROWS, "tumors").text
+    assert page.download("#save-table", "links.csv")[1][1] == "MONDO:0010200"
+    Select(page.wait("#to")).select_by_value("")
+    assert "MESH:D011014" in page.wait(ROWS, "Your choice").text
+
+
+def test_a_server_with_an_id_space_and_a_roll_up(page, serving, tiny_folder):
+    with serving("--index", tiny_folder, "--to", "MESH", "--roll-up", "MESH:D009369") as server:
+        page.open(server.url)
+        assert [option.text for option in page.all("#to option")] == ["MESH", "MONDO", "OMIM"]
+        page.paste(["breast cancer"])
+        page.wait(ROWS, "Rolls up to Neoplasms")
+        page.wait(".picker li", "under Neoplasms")
+        header, row = page.download("#save-table", "links.csv")
+    assert (header[7:], row[-2:]) == (
+        [*detail_columns(roll_up=True)],
+        ["MESH:D009369", "Neoplasms"],
+    )
 
 
 def test_corrections_reach_an_index(page, run, tiny_folder, tmp_path):
@@ -133,7 +183,11 @@ def test_corrections_reach_an_index(page, run, tiny_folder, tmp_path):
     table = page.download("#save-table", "links.csv")[1:]
     both = "MESH:D001943|MESH:D010051"
     assert [row[1] for row in table[:3]] == ["MESH:D011014", both, ""]
-    assert [row[-1] for row in table] == ["yes", "yes", "yes", ""]
+    assert [row[6] for row in table] == ["yes", "yes", "yes", ""]
+    assert [row[7:10] for row in table[1:3]] == [
+        ["", "present|present", "exact|exact"],
+        ["corrected", "", ""],
+    ]
     assert page.download("#save-corrections", "corrections.csv") == [
         ["mention", "id"],
         ["'+ve chest film, wet", "MESH:D011014"],

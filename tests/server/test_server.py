@@ -11,9 +11,10 @@ import httpx2 as httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from nosolink import Linker
+from nosolink import Concept, Linker
+from nosolink.data.concepts import Vocabulary
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
-from nosolink.server import create_app, schema, turns
+from nosolink.server import create_app, id_spaces, schema, turns
 
 TEXTS = ["Wilson disease", "breast and ovarian cancer", "", "pnuemonia", "β-blocker", "pnuemonia"]
 CONTEXT = "Children with atopic dermatitis (AD) were enrolled."
@@ -82,9 +83,48 @@ def test_health(client, concepts):
     )
 
 
+def test_health_gives_the_releases_and_the_id_space(concepts):
+    index = Linker.build(Vocabulary(concepts, {"MeSH": "2026"})).index
+    client = TestClient(create_app(Linker(index, to="omim")), "http://localhost")
+    expected = {"releases": {"MeSH": "2026"}, "to": "OMIM", "id_spaces": ["OMIM"]}
+    assert client.get("/health").json().items() >= expected.items()
+
+
+def test_a_request_chooses_among_the_id_spaces_of_an_index(serving, tiny_folder):
+    options = "--index", tiny_folder, "--to", "OMIM", "--roll-up", "MESH:D006527"
+    with serving(*options) as server, httpx.Client(base_url=server.url, timeout=60) as client:
+        assert client.get("/health").json()["id_spaces"] == ["MESH", "MONDO", "OMIM"]
+        for to, id_ in {None: "OMIM:277900", "mondo:": "MONDO:0010200"}.items():
+            body = {"mentions": ["Wilson disease"], "to": to}
+            [row] = client.post("/link", json=body).json()
+            assert schema.Link.model_validate(row).model_dump() == row
+            assert (row["ids"], row["roll_up"][0]["id"]) == ([id_], "MESH:D006527")
+            assert client.post("/search", json=body).json()[0][0]["id"] == id_
+        refusal = client.post("/link", json={"mentions": [], "to": "ICD10CM"}).json()
+        assert refusal == {"detail": "to: the prefixes that work are: MESH, MONDO, OMIM"}
+
+
+def test_the_built_in_id_spaces_load_each_vocabulary_once(concepts, monkeypatch):
+    gout = Concept("MONDO:1", ("gout",), xrefs=("ICD10CM:M10",))
+    indexes = {"builtin": Linker.build(concepts).index, "mondo": Linker.build([gout]).index}
+    monkeypatch.setattr(id_spaces, "builtin_index", indexes.pop)
+    linker = Linker.build(concepts)
+    app = create_app(linker, id_spaces=id_spaces.builtin_spaces(linker, "cpu"))
+    client = TestClient(app, "http://localhost")
+
+    def answer(to):
+        return client.post("/link", json={"mentions": ["gout"], "to": to})
+
+    assert answer("MONDO").json()[0]["ids"] == ["MONDO:1"]
+    assert answer("ICD10CM").json()[0]["ids"] == ["ICD10CM:M10"]
+    assert answer("UMLS").status_code == 422
+    assert client.get("/concepts/MONDO:1?to=MONDO").json()["name"] == "gout"
+    assert client.get("/health?to=ICD10CM").json()["concepts"] == 1
+
+
 def test_the_openapi_document_describes_the_real_rows(client):
     [row] = client.post("/link", json={"mentions": ["pneumonia"]}).json()
-    assert schema.Link.model_validate(row).model_dump() == row
+    assert schema.Link.model_validate(row).model_dump(exclude_unset=True) == row
     paths = client.get("/openapi.json").json()["paths"]
     assert set(paths) == {"/link", "/search", "/concepts/{id}", "/health"}
 
@@ -109,6 +149,7 @@ def test_the_openapi_document_describes_the_real_rows(client):
         ({"mentions": ["a"] * schema.BATCH_LIMIT, "top_k": schema.TOP_K_LIMIT}, "top_k"),
         *(({"mentions": [], "top_k": k}, "top_k") for k in (0, schema.TOP_K_LIMIT + 1, None, 1.5)),
         *(({"mentions": [], "threshold": p}, "threshold") for p in (-1, 90, float("nan"), "high")),
+        *(({"mentions": [], "to": to}, "to") for to in (SECRET, "", 7, "MONDO")),
         ({"mentions": [SECRET], "topk": 2}, "topk"),
         ({"mentions": [dict.fromkeys(range(1000), SECRET)]}, "mentions[0]"),
     ],

@@ -14,30 +14,41 @@ async function call(path, body) {
   return response.json();
 }
 
-const concepts = new Map();
+/** The service in one id space; with no `to`, in the one that it was started with. */
+export class Service {
+  #concepts = new Map();
+  #query;
 
-export const health = () => call("health");
-
-export const link = (mentions, top_k = 1) => call("link", { mentions, top_k });
-
-/** The concept with this id, or null. */
-export function concept(id) {
-  if (!concepts.has(id)) {
-    const asked = call(`concepts/${encodeURIComponent(id)}`);
-    concepts.set(id, asked);
-    asked.catch(() => concepts.delete(id));
+  constructor(to) {
+    this.to = to;
+    this.#query = to ? `?${new URLSearchParams({ to })}` : "";
   }
-  return concepts.get(id);
-}
 
-/** Candidates for a name, or for an id. */
-export async function candidates(query, count) {
-  if (/^([a-z]\w*:\S+|[cd]?\d{6,9})$/i.test(query)) {
-    const found = await concept(query);
-    if (found) {
-      const xrefs = [...new Set([...found.alt_ids, ...found.xrefs])];
-      return [{ id: found.id, name: found.name, matched: found.name, xrefs }];
+  health = () => call(`health${this.#query}`);
+
+  link = (mentions, top_k = 1) => call("link", { mentions, top_k, to: this.to });
+
+  /** The concept with this id, or null. */
+  concept(id) {
+    if (!this.#concepts.has(id)) {
+      const asked = call(`concepts/${encodeURIComponent(id)}${this.#query}`);
+      this.#concepts.set(id, asked);
+      asked.catch(() => this.#concepts.delete(id));
     }
+    return this.#concepts.get(id);
   }
-  return (await link([query], count))[0].candidates;
+
+  /** Candidates for a name, or for an id. */
+  async candidates(query, count) {
+    if (/^([a-z]\w*:\S+|[cd]?\d{6,9})$/i.test(query)) {
+      const found = await this.concept(query);
+      // An id of another space has to be mapped, which linking it does.
+      if (found && (!this.to || found.id.startsWith(`${this.to}:`))) {
+        const xrefs = [...new Set([...found.alt_ids, ...found.xrefs])];
+        return [{ id: found.id, name: found.name, matched: found.name, xrefs }];
+      }
+    }
+    const [{ candidates, excluded }] = await this.link([query], count);
+    return candidates.length ? candidates : excluded;
+  }
 }

@@ -1,0 +1,32 @@
+// The table that is downloaded. Its columns are those that `nosolink link` adds, and `corrected`.
+
+const RESULT = ["concept_id", "concept_name", "confidence", "matched_name", "xrefs"];
+const DETAILS = ["reason", "assertion", "relation", "qualifiers", "excluded"];
+const ROLL_UP = ["roll_up", "roll_up_name"];
+
+const joined = (items, key) => items.flatMap((item) => item[key]).join("|");
+
+function cells({ text, confidence, reason, corrected, parts = [], excluded = [], roll_up = [] }) {
+  const qualifiers = parts.map((part) => part.qualifiers.join("; "));
+  return {
+    mention: text,
+    concept_id: joined(parts, "id"),
+    concept_name: joined(parts, "name"),
+    confidence,
+    matched_name: joined(parts, "matched"),
+    xrefs: joined(parts, "xrefs"),
+    corrected: corrected ? "yes" : "",
+    reason,
+    assertion: joined(parts.length ? parts : excluded, "assertion"),
+    relation: joined(parts, "relation"),
+    qualifiers: qualifiers.some(Boolean) ? qualifiers.join("|") : "",
+    excluded: joined(excluded, "id"),
+    roll_up: joined(roll_up, "id"),
+    roll_up_name: joined(roll_up, "name"),
+  };
+}
+
+export function table(links, rolledUp) {
+  const header = ["mention", ...RESULT, "corrected", ...DETAILS, ...(rolledUp ? ROLL_UP : [])];
+  return [header, ...links.map(cells).map((row) => header.map((name) => row[name] ?? ""))];
+}
