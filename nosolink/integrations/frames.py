@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,10 @@ from numpy.typing import NDArray
 
 from nosolink.arrays import Ints
 from nosolink.errors import NosolinkError
-from nosolink.formats.columns import COLUMNS, result_cells
+from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
 from nosolink.search.linker import Linker
 
-_SCHEMA = pa.schema({c: pa.float64() if c == "confidence" else pa.large_string() for c in COLUMNS})
 _BATCH = 20_000  # distinct mentions whose links are in memory at a time
 
 
@@ -43,14 +43,19 @@ def link_column(
     linker: Linker | None = None,
     *,
     contexts: Any = None,
+    to: str | None = None,
+    roll_up: str | Iterable[str] | None = None,
     threshold: float | None = None,
     single: bool = False,
 ) -> Any:
     """A table of the column's own library, with a row for each of its values, and its index.
 
-    A missing mention gives a missing row. One that links to nothing has only a confidence.
-    `contexts` is a column of the texts around the mentions. `linker` defaults to the built-in one.
+    A missing mention gives a missing row. One that links to nothing has a `reason`.
+    `contexts` is a column of the texts around the mentions. `linker` defaults to the built-in one,
+    loaded with `to` and `roll_up`.
     """
+    if linker and (to or roll_up):
+        raise NosolinkError("a linker has its own to and roll_up; give them to Linker.load")
     mentions = _coded(column, "column")
     rows = len(mentions.codes)
     around = _coded(pa.nulls(rows) if contexts is None else contexts, "contexts")
@@ -60,7 +65,8 @@ def link_column(
     if indexed and _is_series(contexts, "pandas") and not column.index.equals(contexts.index):
         raise NosolinkError("column and contexts have different indexes; take both from one frame")
 
-    table = _link(linker or Linker.load(), mentions, around, threshold, single)
+    linker = linker or Linker.load(to=to, roll_up=roll_up)
+    table = _link(linker, mentions, around, threshold, single)
     if indexed:
         return table.to_pandas().set_axis(column.index)
     return sys.modules["polars"].from_arrow(table) if _is_series(column, "polars") else table
@@ -81,7 +87,10 @@ def _link(
     width = len(mentions.values)
     pairs = pa.array(contexts.codes * width + mentions.codes, mask=~kept).dictionary_encode()
 
-    tables = [_SCHEMA.empty_table()]
+    roll_up = bool(linker.roll_up)
+    names = COLUMNS + detail_columns(roll_up=roll_up)
+    schema = pa.schema({n: pa.float64() if n == "confidence" else pa.large_string() for n in names})
+    tables = [schema.empty_table()]
     for start in range(0, len(pairs.dictionary), _BATCH):
         around, texts = np.divmod(pairs.dictionary[start : start + _BATCH].to_numpy(), width)
         links = linker.link_many(
@@ -90,9 +99,10 @@ def _link(
             threshold=threshold,
             single=single,
         )
-        columns = zip(*map(result_cells, links), strict=True)
+        rows = (result_cells(link) + detail_cells(link, roll_up=roll_up) for link in links)
+        columns = zip(*rows, strict=True)
         cells = [[None if cell == "" else cell for cell in column] for column in columns]
-        tables.append(pa.table(cells, schema=_SCHEMA))
+        tables.append(pa.table(cells, schema=schema))
     return pa.concat_tables(tables).take(pairs.indices)
 
 

@@ -1,7 +1,7 @@
 """A spaCy pipeline component: `nlp.add_pipe("nosolink")`."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from nosolink.data.documents import Annotation, Document
 from nosolink.indexer import save_index
 from nosolink.indexer.scan import Device
-from nosolink.search import Candidate, Link, Linker, Part
+from nosolink.search import Candidate, Group, Link, Linker, Part
 from nosolink.search.limits import MENTION_LIMIT
 
 _UNTYPED = "ENTITY"  # the one label of scispaCy's general models
@@ -32,8 +32,11 @@ class DiseaseLinker:
         threshold: float | None = None,
         single: bool = False,
         device: Device = "auto",
+        to: str | None = None,
+        roll_up: str | list[str] | None = None,
     ) -> None:
-        self.name, self._index, self._device = name, index, device
+        self.name, self._index = name, index
+        self._load = partial(Linker.load, to=to, roll_up=roll_up, device=device)
         self._labels, self._spans_key = labels, spans_key
         self._top_k, self._threshold, self._single = top_k, threshold, single
         if not Span.has_extension("kb_ents"):
@@ -42,7 +45,7 @@ class DiseaseLinker:
     @cached_property
     def linker(self) -> Linker:
         """Loaded on first use, since a saved pipeline brings its own copy of the index."""
-        return Linker.load(self._index, device=self._device)
+        return self._load(self._index)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -93,7 +96,7 @@ class DiseaseLinker:
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
         if self._index is not None and path.is_dir():
-            self.linker = Linker.load(path, device=self._device)
+            self.linker = self._load(path)
         return self
 
 
@@ -103,10 +106,28 @@ def _document(doc: Doc, spans: dict[int, Span]) -> Document:
 
 
 def _link(span: Span) -> Link | None:
+    """A Doc that release 0.1 saved lacks the fields that have a default here."""
     if (row := span._.nosolink_row) is None:
         return None
-    parts = tuple(Part(part["text"], _candidate(part)) for part in row["parts"])
-    return Link(row["text"], row["confidence"], parts, tuple(map(_candidate, row["candidates"])))
+    return Link(
+        row["text"],
+        row["confidence"],
+        parts=tuple(map(_part, row["parts"])),
+        candidates=tuple(map(_candidate, row["candidates"])),
+        reason=row.get("reason"),
+        excluded=tuple(map(_part, row.get("excluded", ()))),
+        roll_up=tuple(Group(**group) for group in row["roll_up"]) if "roll_up" in row else None,
+    )
+
+
+def _part(row: dict[str, Any]) -> Part:
+    return Part(
+        row["text"],
+        _candidate(row),
+        assertion=row.get("assertion", "present"),
+        qualifiers=tuple(row.get("qualifiers", ())),
+        relation=row.get("relation", "exact"),
+    )
 
 
 def _candidate(row: dict[str, Any]) -> Candidate:

@@ -6,12 +6,13 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from nosolink import NosolinkError
-from nosolink.formats.columns import COLUMNS
+from nosolink import Linker, NosolinkError
+from nosolink.formats.columns import COLUMNS, detail_columns
 from nosolink.integrations import frames, link_column
 
 VALUES = ["Wilson disease", None, "breast and ovarian cancer", "", "Wilson disease"]
 IDS = ["MESH:D006527", None, "MESH:D001943|MESH:D010051", None, "MESH:D006527"]
+WILSON = ("MESH:D006527", "MONDO:0010200")
 KINDS = {
     "pandas": (pd.Series, pd.DataFrame),
     "pandas object": (lambda v: pd.Series(v, dtype=object), pd.DataFrame),
@@ -50,6 +51,28 @@ class TestEveryKindOfColumn:
         notes = ["atopic dermatitis (AD)", "Alzheimer disease (AD)", None, "unused"]
         table = link_column(make(["AD", "AD", "pneumonia", None]), tiny, contexts=make(notes))
         assert cells(table)["concept_id"] == ["MESH:D003876", "MESH:D000544", "MESH:D011014", None]
+
+
+@pytest.mark.parametrize("make", [pd.Series, pl.Series])
+def test_an_id_space_and_a_roll_up(tiny, monkeypatch, make):
+    monkeypatch.setattr(Linker, "load", lambda **options: Linker(tiny.index, **options))
+    column = make(["Wilson disease", "tumors", None])
+    table = pa.table(link_column(column, to="MONDO", roll_up="MESH:D006527"))
+    assert table.column_names == [*COLUMNS, *detail_columns(roll_up=True)]
+    assert table.select(["concept_id", "reason", "relation", "roll_up"]).to_pydict() == {
+        "concept_id": ["MONDO:0010200", None, None],
+        "reason": [None, "no mapping", None],
+        "relation": ["exact", None, None],
+        "roll_up": ["MESH:D006527", None, None],
+    }
+    with pytest.raises(NosolinkError, match=r"give them to Linker\.load"):
+        link_column(column, tiny, to="MONDO")
+
+
+def test_a_denied_disease_is_excluded(tiny, read_links, monkeypatch):
+    monkeypatch.setattr(Linker, "link_many", lambda _, texts, **__: [*map(read_links.get, texts)])
+    [row] = link_column(["no pneumonia"], tiny).to_pylist()
+    assert (row["concept_id"], row["reason"], row["excluded"]) == (None, "negated", "MESH:D011014")
 
 
 def test_a_pandas_index_is_kept(tiny):
@@ -97,5 +120,5 @@ def test_the_examples_in_the_docs(examples):
     names = {}
     for block in examples("dataframes.md"):
         exec(block, names)
-        assert pa.table(names["linked"])["concept_id"][0].as_py() == "MESH:D006527"
+        assert pa.table(names["linked"])["concept_id"][0].as_py() in WILSON
     assert names

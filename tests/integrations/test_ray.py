@@ -22,7 +22,7 @@ assert ray.util.get_node_ip_address() == "127.0.0.1"
 
 def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment, tmp_path):
     texts = [None, *TEXTS, *(f"type {number} diabetes" for number in range(30))] * 20
-    visits = pa.table({"visit": range(len(texts)), "diagnosis": texts})
+    visits = pa.table({"visit": range(len(texts)), "diagnosis": texts, "reason": texts})
     pq.write_to_dataset(visits, tmp_path / "visits", max_rows_per_file=200, row_group_size=200)
 
     # With no cluster file at home, Ray asks the clouds' metadata services where it is running,
@@ -38,7 +38,8 @@ def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment,
         command = [sys.executable, "-c", CLUSTER.format(short) + recipe]
         subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=300)
 
-    expected = visits.to_pydict() | link_column(texts, builtin).to_pydict()
+    links = link_column(texts, builtin).rename_columns({"reason": "link_reason"})
+    expected = visits.to_pydict() | links.to_pydict()
     assert pq.read_table(tmp_path / "linked").sort_by("visit").to_pydict() == expected
 
 

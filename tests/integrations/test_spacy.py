@@ -4,6 +4,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.metadata import entry_points
 
 import pytest
@@ -12,6 +13,7 @@ from spacy.tokens import DocBin
 
 import nosolink.integrations.spacy  # noqa: F401
 from nosolink import Linker
+from nosolink.search import Group
 
 PATTERNS = {
     "atopic dermatitis": "DISEASE",
@@ -103,6 +105,32 @@ def test_links_survive_a_doc_bin(pipeline):
     stored = DocBin(docs=docs, store_user_data=True).to_bytes()
     read = list(DocBin().from_bytes(stored).get_docs(nlp.vocab))
     assert (ids(read), links(read)) == (IDS, links(docs))
+
+
+def test_every_field_survives_a_doc_bin(pipeline, read_links, monkeypatch):
+    expected = [replace(link, roll_up=(Group("X:1", "x"),)) for link in read_links.values()]
+    monkeypatch.setattr(Linker, "link_documents", lambda *_, **__: [expected])
+    nlp = pipeline()
+    stored = DocBin(docs=[nlp(TEXTS[2])], store_user_data=True).to_bytes()
+    assert links(DocBin().from_bytes(stored).get_docs(nlp.vocab)) == [[*expected, None]]
+
+
+def test_a_row_that_the_first_release_saved_is_still_a_link(pipeline):
+    span = pipeline()(TEXTS[0]).ents[0]
+    link, row = span._.nosolink, span._.nosolink_row
+    del row["reason"], row["excluded"]
+    row["parts"] = [{"text": part.text, **part.candidate.to_dict()} for part in link.parts]
+    assert span._.nosolink == link
+
+
+def test_a_saved_pipeline_keeps_its_id_space_and_roll_up(pipeline, tmp_path):
+    nlp = pipeline(to="MONDO", roll_up=["MESH:D006527"])
+    nlp.get_pipe("entity_ruler").add_patterns([{"label": "DISEASE", "pattern": "Wilson disease"}])
+    nlp.to_disk(tmp_path / "saved")
+    for each in (nlp, spacy.load(tmp_path / "saved")):
+        mapped, unmapped = each("Wilson disease or atopic dermatitis").ents
+        assert (mapped.kb_id_, mapped._.nosolink.roll_up[0].id) == ("MONDO:0010200", "MESH:D006527")
+        assert (unmapped.kb_id_, unmapped._.nosolink.reason) == ("", "no mapping")
 
 
 def test_entities_found_elsewhere(pipeline):
