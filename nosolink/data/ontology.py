@@ -9,7 +9,7 @@ from pathlib import PurePath
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.source import Source
 
-_RELEASE = re.compile(r"\d{4}-\d\d-\d\d|(?<=/)v?\d+(?:\.\d+)+(?=/)")
+_RELEASE = re.compile(r"\d{4}-\d\d-\d\d|(?:(?<=/)v?|(?<=/version))\d+(?:\.\d+)+(?=/)")
 
 
 def ontology(
@@ -31,7 +31,10 @@ def ontology(
 
 
 def releases(source: Source, name: str, version: str) -> dict[str, str]:
-    """An ontology's short name and its date or number, out of the addresses that state them."""
+    """An ontology's short name and its date or number, out of the addresses that state them.
+
+    An address may give the number as `/2.6/`, `/v2.6/` or `/version2.6/`.
+    """
     found = _RELEASE.search(version)
     short = PurePath(name or source.name).name.partition(".")[0]
     return {short: found[0] if found else version} if version else {}

@@ -22,6 +22,7 @@ READERS: dict[str, Reader] = {
     r'\{$|\{.*?"graphs"\s*:': read_obo_graph,
     r"[^\t,;\"]*?\|\|": read_medic_2012,
 }
+_BY_SUFFIX: dict[str, Reader] = {".obo": read_obo, ".json": read_obo_graph}
 
 
 def read_vocabulary(path: StrPath) -> Vocabulary:
@@ -39,8 +40,8 @@ def read_vocabulary(path: StrPath) -> Vocabulary:
 def text_reader(source: Source) -> Reader | None:
     """The reader of a file that is not a table."""
     source.keep()
-    if source.suffix == ".obo":
-        return read_obo
+    if reader := _BY_SUFFIX.get(source.suffix):
+        return reader
     if source.suffix[1:] in TABLE_READERS:
         return None
     lines = [line.strip() for line in islice(source.lines(), 200)]

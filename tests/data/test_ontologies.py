@@ -93,6 +93,7 @@ def test_a_graph_gives_live_classes_exact_synonyms_and_successors(write, name, i
     ("text", "message"),
     [
         ('{"graphs": [', "line 1: not JSON"),
+        ('// notes\n{"graphs": []}', "line 1: not JSON"),
         ('{\n"terms": []}', "lacks 'graphs'"),
         ('{"graphs": [{"nodes": [{"lbl": "gout"}]}]}', "lacks 'id'"),
         ('{"graphs": [3]}', "not OBO Graph JSON"),
@@ -102,6 +103,13 @@ def test_a_graph_gives_live_classes_exact_synonyms_and_successors(write, name, i
 def test_a_broken_graph_is_refused_in_words(write, text, message):
     with pytest.raises(NosolinkError, match=message):
         read_vocabulary(write("x.json", text))
+
+
+@pytest.mark.parametrize(("step", "release"), [("v2.6", "v2.6"), ("version2.6", "2.6")])
+def test_a_release_may_be_a_number(write, step, release):
+    graph = GRAPH | {"meta": {"version": f"{PURL}x/{step}/x.owl"}}
+    vocabulary = read_vocabulary(write("x.json", json.dumps({"graphs": [graph]})))
+    assert vocabulary.releases == {"x": release}
 
 
 def test_obo_gives_successors_and_its_release(write):
@@ -125,3 +133,21 @@ def test_built_in_vocabularies_go_by_name():
     assert read_vocabulary("mondo").get("EFO:0000305").name == "breast carcinoma"
     with pytest.raises(NosolinkError, match="known: builtin, mondo"):
         Vocabulary.builtin("icd")
+
+
+def test_build_and_info_name_the_release(command, write, tmp_path):
+    graph, index = write("x.json", json.dumps({"graphs": [GRAPH]})), tmp_path / "index"
+    assert "x: 2026-05-05" in command("build", graph, "-o", index)[2]
+    assert "x: 2026-05-05" in command("info", index)[1]
+    assert "Orphanet:2" in command("link", "glandular fever", "--index", index)[1]
+
+
+@pytest.mark.parametrize("name", ["builtin", "mondo"])
+def test_commands_take_a_built_in_vocabulary_by_name(command, monkeypatch, tmp_path, name):
+    releases = {f"{name} source {number}": "2026" for number in range(12)}
+    monkeypatch.setattr(Vocabulary, "builtin", {name: Vocabulary(RICH, releases)}.get)
+    monkeypatch.setenv("NOSOLINK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    assert f"{name} source 11: 2026" in command("build", name, "--output", "index")[2]
+    assert f"{name} source 11: 2026" in command("info", name)[1]
+    assert f"nosolink build {name} -o DIR" in command("add", name, "more.csv")[0]
