@@ -37,7 +37,7 @@ PUBLISHED_BIOSYN = [
 ]
 
 
-class Study:
+class AccuracyInputs:
     """The files, and what several sections share. Each list has an item a corpus."""
 
     def __init__(self, data: Path, sources: Path) -> None:
@@ -89,12 +89,12 @@ class Study:
         return [train_encoder(m.vocabularies, m.documents) for m in self.materials]
 
 
-def standard(study: Study) -> None:
+def standard(inputs: AccuracyInputs) -> None:
     """The shipped encoder: three indexes, the subsets, and abstaining."""
-    full = study.standard([load_encoder()] * 2, removal=True)
+    full = inputs.standard([load_encoder()] * 2, removal=True)
     bare, builtin = (
-        [evaluate(linker, test) for test in study.tests]
-        for linker in (Linker(build_index(study.medic)), Linker.load())
+        [evaluate(linker, test) for test in inputs.tests]
+        for linker in (Linker(build_index(inputs.medic)), Linker.load())
     )
     indexes = {
         "MEDIC and the corpus (standard set-up)": full,
@@ -103,8 +103,8 @@ def standard(study: Study) -> None:
     }
     rows = [[label, *(_exact(e.overall) for e in found)] for label, found in indexes.items()]
     warnings = (warning for found in indexes.values() for e in found for warning in e.warnings)
-    notes = " ".join([study.shipped_training(), *warnings])
-    publish(PAGE, "indexes", f"{table(['Index', *study.names], rows)}\n\n{notes}")
+    notes = " ".join([inputs.shipped_training(), *warnings])
+    publish(PAGE, "indexes", f"{table(['Index', *inputs.names], rows)}\n\n{notes}")
 
     rules = {
         "exact_set": "exact set",
@@ -118,13 +118,13 @@ def standard(study: Study) -> None:
         ["**nosolink**", rule, *(percent(e.overall.rates[metric].value) for e in full)]
         for metric, rule in rules.items()
     ]
-    publish(PAGE, "published", table(["System", "Rule", *study.names], rows + PUBLISHED))
+    publish(PAGE, "published", table(["System", "Rule", *inputs.names], rows + PUBLISHED))
 
     rows = [
         [label, *(_exact(e.subsets[name]) for e in full), _exact(_pooled(full, name))]
         for name, label in SUBSET_LABELS.items()
     ]
-    publish(PAGE, "subsets", table(["Subset", *study.names, "Both"], rows))
+    publish(PAGE, "subsets", table(["Subset", *inputs.names, "Both"], rows))
 
     columns = [
         {row[0]: row[1] for row in abstaining_table(e.abstaining).rows}
@@ -133,43 +133,43 @@ def standard(study: Study) -> None:
     ]
     labels = dict.fromkeys(label for column in sorted(columns, key=len)[::-1] for label in column)
     rows = [[label, *(column.get(label, "-") for column in columns)] for label in labels]
-    header = ["", *study.names, *(f"{name}, built-in" for name in study.names)]
+    header = ["", *inputs.names, *(f"{name}, built-in" for name in inputs.names)]
     publish(PAGE, "abstaining", table(header, rows))
 
 
-def protocol(study: Study) -> None:
+def protocol(inputs: AccuracyInputs) -> None:
     """BioSyn's protocol with the shipped encoder, and the check of its scorer."""
-    rows = study.biosyn_rows([load_encoder()] * 2) + PUBLISHED_BIOSYN
-    check = biosyn.evaluate_published(corpora.biosyn_predictions(study.data))
+    rows = inputs.biosyn_rows([load_encoder()] * 2) + PUBLISHED_BIOSYN
+    check = biosyn.evaluate_published(corpora.biosyn_predictions(inputs.data))
     note = f"BioSyn's own NCBI predictions score {_at_ranks(check, digits=2)} with this scorer."
-    figures = table(["@1 / @5", *study.names], rows)
-    publish(PAGE, "biosyn", f"{figures}\n\n{study.shipped_training()} {note}")
+    figures = table(["@1 / @5", *inputs.names], rows)
+    publish(PAGE, "biosyn", f"{figures}\n\n{inputs.shipped_training()} {note}")
 
 
-def one_corpus(study: Study) -> None:
+def one_corpus(inputs: AccuracyInputs) -> None:
     """Trains an encoder a corpus."""
-    encoders = study.one_corpus_encoders
-    rows = [[f"{name}, @1 / @5", *cells] for name, *cells in study.biosyn_rows(encoders)]
-    exact = (_exact(evaluation.overall) for evaluation in study.standard(encoders))
+    encoders = inputs.one_corpus_encoders
+    rows = [[f"{name}, @1 / @5", *cells] for name, *cells in inputs.biosyn_rows(encoders)]
+    exact = (_exact(evaluation.overall) for evaluation in inputs.standard(encoders))
     rows.append(["**nosolink**, standard set-up, exact set", *exact])
-    publish(PAGE, "one-corpus", table(["", *study.names], rows))
+    publish(PAGE, "one-corpus", table(["", *inputs.names], rows))
 
 
-def zero_shot(study: Study) -> None:
+def zero_shot(inputs: AccuracyInputs) -> None:
     """Trains an encoder a corpus, and takes those of `one_corpus` for the controls."""
     from nosolink.eval.zero_shot import LABELS, withhold_test_concepts
 
-    cases = zip(study.materials, study.tests, study.one_corpus_encoders, strict=True)
+    cases = zip(inputs.materials, inputs.tests, inputs.one_corpus_encoders, strict=True)
     results = [withhold_test_concepts(m, test, control=control) for m, test, control in cases]
     rows = [
         [label, *(_exact(result.evaluations[key].overall) for result in results)]
         for key, label in LABELS.items()
     ]
     rows.append(["Number of concepts withheld", *(f"{result.withheld:,}" for result in results)])
-    publish(PAGE, "zero-shot", table(["", *study.names], rows))
+    publish(PAGE, "zero-shot", table(["", *inputs.names], rows))
 
 
-SECTIONS: dict[str, Callable[[Study], None]] = {
+SECTIONS: dict[str, Callable[[AccuracyInputs], None]] = {
     "standard": standard,
     "biosyn": protocol,
     "one-corpus": one_corpus,
@@ -214,9 +214,9 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("nosolink").setLevel(logging.INFO)
-    study = Study(arguments.data, arguments.sources)
+    inputs = AccuracyInputs(arguments.data, arguments.sources)
     for section in arguments.sections:
-        SECTIONS[section](study)
+        SECTIONS[section](inputs)
 
 
 if __name__ == "__main__":

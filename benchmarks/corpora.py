@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Corpus:
+class CorpusFiles:
     """A corpus's three PubTator files, and BioSyn's preprocessed copy of it."""
 
     name: str
@@ -15,19 +15,19 @@ class Corpus:
     biosyn: Path
 
 
-def ncbi(data: Path) -> Corpus:
+def ncbi(data: Path) -> CorpusFiles:
     files = (data / f"ncbi/NCBI{part}set_corpus.txt" for part in ("train", "develop", "test"))
     train, development, test = files
-    return Corpus("NCBI", train, development, test, data / "biosyn/ncbi-disease.tar.gz")
+    return CorpusFiles("NCBI", train, development, test, data / "biosyn/ncbi-disease.tar.gz")
 
 
-def bc5cdr(data: Path) -> Corpus:
+def bc5cdr(data: Path) -> CorpusFiles:
     parts = ("Training", "Development", "Test")
     train, development, test = (data / f"bc5cdr/CDR_{part}Set.PubTator.txt" for part in parts)
-    return Corpus("BC5CDR", train, development, test, data / "biosyn/bc5cdr-disease.tar.gz")
+    return CorpusFiles("BC5CDR", train, development, test, data / "biosyn/bc5cdr-disease.tar.gz")
 
 
-def corpora(data: Path) -> list[Corpus]:
+def corpora(data: Path) -> list[CorpusFiles]:
     return [ncbi(data), bc5cdr(data)]
 
 

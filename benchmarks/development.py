@@ -29,7 +29,7 @@ from nosolink.search.linker import THRESHOLD
 from nosolink.search.model import Model
 
 PAGE = "docs/accuracy.md"
-Way = Callable[[Linker, Document], list[Link]]
+LinkingMethod = Callable[[Linker, Document], list[Link]]
 
 
 def main() -> None:
@@ -91,12 +91,12 @@ def _share(outcomes: Sequence[Outcome]) -> str:
     return f"{percent(sum(o.right for o in outcomes) / len(outcomes))} (n = {len(outcomes):,})"
 
 
-def _exact_set(way: Way, linker: Linker, documents: list[Document]) -> float:
+def _exact_set(way: LinkingMethod, linker: Linker, documents: list[Document]) -> float:
     links = [way(linker, document) for document in documents]
     return score(documents, links, linker.index.vocabulary).exact_set
 
 
-def _ways(documents: list[Document]) -> dict[str, Way]:
+def _ways(documents: list[Document]) -> dict[str, LinkingMethod]:
     texts = [document.text for document in documents]
     command = [peers_python(), "-m", "benchmarks.peers.ab3p"]
     found = subprocess.check_output(command, input=json.dumps(texts).encode(), cwd=ROOT)

@@ -23,7 +23,7 @@ from nosolink import Linker
 CLIENTS = 16
 REPEATS = 7
 
-Row = tuple[str, str]
+LoadResult = tuple[str, str]
 
 
 @contextmanager
@@ -82,7 +82,9 @@ def latency(times: list[float]) -> str:
     return "{:.1f} ms; {:.1f} ms".format(*np.percentile(times, [50, 99]) * 1000)
 
 
-async def sustained(port: int, server: psutil.Process, texts: list[str], count: int) -> list[Row]:
+async def sustained(
+    port: int, server: psutil.Process, texts: list[str], count: int
+) -> list[LoadResult]:
     # Every tenth mention is one never sent before, so that a cache without bounds would show.
     stream = (text if n % 10 else f"{text} {n}" for n, text in enumerate(cycle(texts)))
     start, times, memory = time.perf_counter(), [], []
@@ -101,7 +103,7 @@ async def sustained(port: int, server: psutil.Process, texts: list[str], count: 
     ]
 
 
-async def batch(port: int, linker: Linker, texts: list[str]) -> Row:
+async def batch(port: int, linker: Linker, texts: list[str]) -> LoadResult:
     served, direct = [], []
     for _ in range(REPEATS):
         async with connection(port) as link:
@@ -116,7 +118,7 @@ async def batch(port: int, linker: Linker, texts: list[str]) -> Row:
     return f"A batch of {len(texts):,}, sent and parsed (median of {REPEATS})", figure
 
 
-async def beside_batches(port: int, texts: list[str]) -> Row:
+async def beside_batches(port: int, texts: list[str]) -> LoadResult:
     async def batches() -> None:
         async with connection(port) as link:
             for _ in range(REPEATS):

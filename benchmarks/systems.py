@@ -16,7 +16,7 @@ from gensim.models import KeyedVectors
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpora
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import CorpusFiles
 from benchmarks.figures import hardware, publish, table
 from nosolink import Linker
 from nosolink.data.concepts import Vocabulary
@@ -33,11 +33,11 @@ COLUMNS = {"development": "Development", "test": "Test", "f1": "Test F1"}
 
 
 @dataclass(frozen=True)
-class Row:
+class PaperResult:
     """A system on a corpus, and what its paper `printed` under each of `COLUMNS`."""
 
     system: str
-    corpus: Callable[[Path], Corpus]
+    corpus: Callable[[Path], CorpusFiles]
     printed: Mapping[str, float]
     options: Mapping[str, str] = field(default_factory=dict)
 
@@ -47,18 +47,18 @@ class Row:
 
 
 ROWS = [
-    Row("exact", corpora.ncbi, {"development": 16.5}),
-    Row("lowercase", corpora.ncbi, {"development": 52.9, "test": 46.0}),
-    Row("tfidf", corpora.ncbi, {"development": 71.1}),
-    Row("tfidf", corpora.ncbi, {"development": 66.8}, {"stem": "true"}),
-    Row("word-vectors", corpora.ncbi, {"development": 71.4, "test": 62.8}),
-    Row("chang", corpora.ncbi, {"development": 84.4, "test": 78.5}),
-    Row("chang", corpora.ncbi, {}, {"pretraining": "exact"}),
-    Row("chang", corpora.ncbi, {}, {"pretraining": "none"}),
-    Row("dictionary", corpora.ncbi, {"f1": 71.10}),
-    Row("nguyen", corpora.ncbi, {"f1": 72.55}),
-    Row("dictionary", corpora.bc5cdr, {"f1": 81.50}),
-    Row("nguyen", corpora.bc5cdr, {"f1": 85.57}),
+    PaperResult("exact", corpora.ncbi, {"development": 16.5}),
+    PaperResult("lowercase", corpora.ncbi, {"development": 52.9, "test": 46.0}),
+    PaperResult("tfidf", corpora.ncbi, {"development": 71.1}),
+    PaperResult("tfidf", corpora.ncbi, {"development": 66.8}, {"stem": "true"}),
+    PaperResult("word-vectors", corpora.ncbi, {"development": 71.4, "test": 62.8}),
+    PaperResult("chang", corpora.ncbi, {"development": 84.4, "test": 78.5}),
+    PaperResult("chang", corpora.ncbi, {}, {"pretraining": "exact"}),
+    PaperResult("chang", corpora.ncbi, {}, {"pretraining": "none"}),
+    PaperResult("dictionary", corpora.ncbi, {"f1": 71.10}),
+    PaperResult("nguyen", corpora.ncbi, {"f1": 72.55}),
+    PaperResult("dictionary", corpora.bc5cdr, {"f1": 81.50}),
+    PaperResult("nguyen", corpora.bc5cdr, {"f1": 85.57}),
 ]
 
 
@@ -109,7 +109,9 @@ def train_vectors(data: Path, medic: Vocabulary, file: Path) -> dict[str, float]
     return {"seconds": seconds, "words": len(vectors.rows)}
 
 
-def run_system(row: Row, corpus: Corpus, medic: Vocabulary, vectors: Path) -> dict[str, float]:
+def run_system(
+    row: PaperResult, corpus: CorpusFiles, medic: Vocabulary, vectors: Path
+) -> dict[str, float]:
     options = dict(row.options)
     if row.system in ("word-vectors", "chang", "nguyen"):
         options["vectors"] = str(vectors)
@@ -123,7 +125,7 @@ def run_system(row: Row, corpus: Corpus, medic: Vocabulary, vectors: Path) -> di
     return found | {"development": development.exact_set}
 
 
-def run_linker(corpus: Corpus, medic: Vocabulary) -> dict[str, float]:
+def run_linker(corpus: CorpusFiles, medic: Vocabulary) -> dict[str, float]:
     """The standard set-up. It has learned the development set, so that gets no figure."""
     documents = read_corpus(corpus.train, corpus.development)
     started = process_time()
@@ -131,7 +133,9 @@ def run_linker(corpus: Corpus, medic: Vocabulary) -> dict[str, float]:
     return measure(linker, corpus, medic, process_time() - started)
 
 
-def measure(system: System, corpus: Corpus, medic: Vocabulary, seconds: float) -> dict[str, float]:
+def measure(
+    system: System, corpus: CorpusFiles, medic: Vocabulary, seconds: float
+) -> dict[str, float]:
     test = read_corpus(corpus.test)
     articles = list(map(blinded, test))
     gc.collect()  # one pause to clear up after training would outlast a look-up's whole run
@@ -144,7 +148,7 @@ def measure(system: System, corpus: Corpus, medic: Vocabulary, seconds: float) -
 
 
 def cells(
-    title: str, corpus: Corpus, found: Mapping[str, float], printed: Mapping[str, float]
+    title: str, corpus: CorpusFiles, found: Mapping[str, float], printed: Mapping[str, float]
 ) -> list[str]:
     def rate(key: str) -> str:
         digits = 2 if key == "f1" else 1

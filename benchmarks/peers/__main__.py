@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.figures import ROOT, hardware, publish
-from benchmarks.peers.bench import Bench
+from benchmarks.peers.bench import Comparison
 from benchmarks.peers.environment import CACHE
 from benchmarks.peers.report import NAMES, figures_table, picture, ratios_table
 from benchmarks.peers.worker import CLOCKS
@@ -30,7 +30,9 @@ def main() -> None:
     rounds = options.rounds or (5 if whole else 2)
 
     with TemporaryDirectory() as scratch:
-        bench = Bench(options.data.resolve(), options.cache.resolve(), Path(scratch), options.clock)
+        bench = Comparison(
+            options.data.resolve(), options.cache.resolve(), Path(scratch), options.clock
+        )
         figures = bench.run(["nosolink", *options.peers], rounds)
     sizes = " and ".join(f"{len(texts):,} {name} strings" for name, texts in bench.batches.items())
     markdown = "\n\n".join(

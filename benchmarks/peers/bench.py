@@ -29,7 +29,7 @@ CALLS = 300
 SHORT_LIST = 256
 
 
-class Bench:
+class Comparison:
     """NCBI's standard set-up. `cache` outlasts the run, and `scratch` does not."""
 
     def __init__(self, data: Path, cache: Path, scratch: Path, clock: str) -> None:

@@ -16,10 +16,10 @@ from nosolink.data.vocabularies import read_vocabulary
 from recipe.sources import Sources
 
 ROUNDS = 3
-Names = list[tuple[str, tuple[str, ...]]]
+NamedConcepts = list[tuple[str, tuple[str, ...]]]
 
 
-def large_vocabulary(sources: Sources, size: int) -> tuple[Names, int]:
+def large_vocabulary(sources: Sources, size: int) -> tuple[NamedConcepts, int]:
     """All of MeSH and Mondo, padded to `size` names, and how many of those are real."""
     concepts = [(f"MESH:{r.id}", r.names) for r in sources.descriptors + sources.supplements]
     concepts += [(concept.id, concept.names) for concept in sources.mondo]
@@ -29,7 +29,7 @@ def large_vocabulary(sources: Sources, size: int) -> tuple[Names, int]:
     return concepts, len(real)
 
 
-def measure(load: Workload, concepts: Names) -> dict[str, float]:
+def measure(load: Workload, concepts: NamedConcepts) -> dict[str, float]:
     def saved(rows: Sequence[tuple[str, str]]) -> object:
         pd.DataFrame(rows, columns=["id", "name"]).to_parquet(load.scratch / "names.parquet")
         return load.scratch / "names.parquet"

@@ -12,7 +12,7 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class Point:
+class OperatingPoint:
     """At a `threshold`, the share of mentions answered, and the share of those that are right."""
 
     threshold: float
@@ -21,7 +21,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Bin:
+class ConfidenceBin:
     """Answers of like confidence: their number, mean confidence, and the share that is right."""
 
     mentions: int
@@ -45,8 +45,8 @@ class Refusals:
 class Abstaining:
     """`curve` has a point for each distinct confidence, from the highest down."""
 
-    curve: Sequence[Point]
-    bins: Sequence[Bin]
+    curve: Sequence[OperatingPoint]
+    bins: Sequence[ConfidenceBin]
     wanted_precision: float
     refusals: Mapping[str, Refusals]
 
@@ -65,10 +65,12 @@ class Abstaining:
 
         cells = np.clip(confidence * BINS, 0, BINS - 1).astype(int)
         bins = [
-            Bin(int(inside.sum()), float(confidence[inside].mean()), float(right[inside].mean()))
+            ConfidenceBin(
+                int(inside.sum()), float(confidence[inside].mean()), float(right[inside].mean())
+            )
             for inside in (cells == cell for cell in np.unique(cells))
         ]
-        return cls([Point(*point) for point in points.tolist()], bins, precision, refusals)
+        return cls([OperatingPoint(*point) for point in points.tolist()], bins, precision, refusals)
 
     @property
     def calibration_error(self) -> float:
@@ -77,14 +79,14 @@ class Abstaining:
         return gaps / max(1, sum(b.mentions for b in self.bins))
 
     @property
-    def for_precision(self) -> Point | None:
+    def for_precision(self) -> OperatingPoint | None:
         """The lowest threshold that gives the wanted precision, if any does."""
         return next((p for p in reversed(self.curve) if p.precision >= self.wanted_precision), None)
 
-    def at(self, threshold: float) -> Point | None:
+    def at(self, threshold: float) -> OperatingPoint | None:
         """What a threshold gives, unless it leaves nothing answered."""
         point = next((p for p in reversed(self.curve) if p.threshold >= threshold), None)
-        return point and Point(threshold, point.coverage, point.precision)
+        return point and OperatingPoint(threshold, point.coverage, point.precision)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -99,6 +101,6 @@ class Abstaining:
             "reliability": list(map(asdict, self.bins)),
         }
 
-    def deciles(self) -> list[Point]:
+    def deciles(self) -> list[OperatingPoint]:
         """The curve at thresholds 0, 0.1 and so on."""
         return [point for step in range(BINS) if (point := self.at(step / BINS))]

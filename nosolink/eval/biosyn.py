@@ -25,12 +25,12 @@ RANKS = (1, 5)
 _TIES = 64  # rows fetched for a part: reorderings of one name tie, and there may be dozens
 
 
-class Row(NamedTuple):
+class DictionaryEntry(NamedTuple):
     ids: frozenset[str]
     name: str
 
 
-class Query(NamedTuple):
+class SplitMention(NamedTuple):
     """A mention, in the parts that BioSyn split it into, and the gold ids of the whole."""
 
     parts: tuple[str, ...]
@@ -39,8 +39,8 @@ class Query(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset:
-    dictionary: Sequence[Row]
-    queries: Sequence[Query]
+    dictionary: Sequence[DictionaryEntry]
+    queries: Sequence[SplitMention]
 
     @classmethod
     def read(cls, path: StrPath, split: str = "test") -> Self:
@@ -52,9 +52,9 @@ class Dataset:
             for number, line in enumerate(text.splitlines(), 1):
                 match line.strip().split("||"):
                     case [ids, words] if name.endswith(".txt"):
-                        dictionary.append(Row(frozenset(ids.split("|")), words))
+                        dictionary.append(DictionaryEntry(frozenset(ids.split("|")), words))
                     case [_, _, _, mention, ids]:
-                        queries.append(Query(_split(mention), frozenset(_split(ids))))
+                        queries.append(SplitMention(_split(mention), frozenset(_split(ids))))
                     case cells if any(cells):
                         raise NosolinkError(f"{path}: {name}, line {number}: not BioSyn's format")
         if not dictionary or not queries:

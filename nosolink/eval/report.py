@@ -10,7 +10,7 @@ from nosolink.eval.abstaining import Abstaining
 from nosolink.eval.evaluation import Evaluation
 from nosolink.eval.plots import precision_plot, reliability_plot
 from nosolink.eval.rows import mention_rows
-from nosolink.eval.tables import Table, summary, tables
+from nosolink.eval.tables import FigureTable, summary, tables
 
 ERROR_LIMIT = 1_000  # distinct errors shown
 _CONTEXT = 50  # characters on each side of a mention
@@ -39,7 +39,7 @@ def _table(header: Iterable[str], rows: Iterable[Iterable[str]], style: str = ""
     return f'<div class="scroll {style}"><table><tr>{head}</tr>\n{body}</table></div>'
 
 
-def _figures(table: Table) -> str:
+def _figures(table: FigureTable) -> str:
     return _table(map(escape, table.header), (map(escape, row) for row in table.rows))
 
 

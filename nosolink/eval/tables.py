@@ -30,7 +30,7 @@ REFUSAL_LABELS = {
 
 
 @dataclass(frozen=True)
-class Table:
+class FigureTable:
     """The first column names the rows, and the others hold figures."""
 
     header: Sequence[str]
@@ -59,17 +59,17 @@ def summary(evaluation: Evaluation) -> str:
     return text
 
 
-def tables(evaluation: Evaluation) -> list[Table]:
+def tables(evaluation: Evaluation) -> list[FigureTable]:
     rates = evaluation.overall.rates
     overall = [
         [_METRICS[name], percent(rate.value), interval(rate)] for name, rate in rates.items()
     ]
     subsets = {SUBSET_LABELS[name]: scores for name, scores in evaluation.subsets.items()}
-    found = [Table(["Metric", "%", "95% interval"], overall), breakdown("Subset", subsets)]
+    found = [FigureTable(["Metric", "%", "95% interval"], overall), breakdown("Subset", subsets)]
     return [*found, abstaining_table(evaluation.abstaining)] if evaluation.abstaining else found
 
 
-def breakdown(title: str, groups: Mapping[str, Scores]) -> Table:
+def breakdown(title: str, groups: Mapping[str, Scores]) -> FigureTable:
     """A row for each group of mentions."""
     rows = []
     for label, scores in groups.items():
@@ -78,10 +78,12 @@ def breakdown(title: str, groups: Mapping[str, Scores]) -> Table:
             ranked = (percent(scores.rates[f"any_id_at_{k}"].value) for k in RANKS)
             cells = [percent(exact.value), interval(exact), *ranked]
         rows.append([label, f"{scores.mentions:,}", *cells])
-    return Table([title, "Mentions", "Exact set", "95% interval", *(f"@{k}" for k in RANKS)], rows)
+    return FigureTable(
+        [title, "Mentions", "Exact set", "95% interval", *(f"@{k}" for k in RANKS)], rows
+    )
 
 
-def abstaining_table(abstaining: Abstaining) -> Table:
+def abstaining_table(abstaining: Abstaining) -> FigureTable:
     wanted, point = f"{100 * abstaining.wanted_precision:g}% precision", abstaining.for_precision
     rows = [
         ["Calibration error", f"{abstaining.calibration_error:.3f}"],
@@ -93,4 +95,4 @@ def abstaining_table(abstaining: Abstaining) -> Table:
         for kind, found in abstaining.refusals.items()
         if found.mentions
     ]
-    return Table(["Abstaining", ""], rows)
+    return FigureTable(["Abstaining", ""], rows)

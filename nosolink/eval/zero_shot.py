@@ -129,7 +129,7 @@ def _withheld(
     systems: dict[str, System] = {
         "withheld": linker,
         "untrained": Linker(build_index(indexed, encoder=untrained)),
-        "nearest": _Nearest(linker),
+        "nearest": _EncoderAlone(linker),
         "tfidf": tfidf,
     }
     background = Background.of_index(linker.index)
@@ -140,7 +140,7 @@ def _withheld(
 
 
 @dataclass(frozen=True)
-class _Nearest:
+class _EncoderAlone:
     """The encoder alone. The rest of a linker is shipped, and was fitted with nothing withheld."""
 
     linker: Linker

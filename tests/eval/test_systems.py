@@ -13,7 +13,7 @@ from nosolink.data.vocabularies import read_vocabulary
 from nosolink.errors import NosolinkError
 from nosolink.eval import evaluate
 from nosolink.eval.systems import SYSTEMS, make_system
-from nosolink.eval.systems.base import Name
+from nosolink.eval.systems.base import LabelledText
 from nosolink.eval.systems.pairs import PairTable
 from nosolink.eval.systems.word_vectors import tokenize
 
@@ -155,8 +155,8 @@ def test_bad_options_are_named(make, name, options, message):
 
 
 def test_a_positive_is_the_name_most_like_the_mention(vocabulary):
-    table = PairTable(Name(text, (c,)) for c in vocabulary for text in c.names)
-    pairs = table.likest_names([Name("atopic eczemas", (vocabulary.get(ECZEMA),))])
+    table = PairTable(LabelledText(text, (c,)) for c in vocabulary for text in c.names)
+    pairs = table.likest_names([LabelledText("atopic eczemas", (vocabulary.get(ECZEMA),))])
     assert [table.keys[row] for row in pairs.positives] == [("atopic", "eczema")]
 
 

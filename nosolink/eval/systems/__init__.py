@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.documents import Document
 from nosolink.errors import NosolinkError, needs_extra
-from nosolink.eval.systems.base import System
+from nosolink.eval.systems.base import ReferenceSystem
 from nosolink.eval.systems.options import parse_options
 
 # Imported on use, since most need an extra.
@@ -26,10 +26,10 @@ def make_system(
     vocabulary: Vocabulary,
     documents: Sequence[Document] = (),
     options: Mapping[str, str] | None = None,
-) -> System:
+) -> ReferenceSystem:
     """Set up a system, training it on `documents` if it learns. `options` are as a user types."""
     if name not in SYSTEMS:
         raise NosolinkError(f"unknown system {name!r}; known: {', '.join(SYSTEMS)}")
     with needs_extra("eval"):
-        kind: type[System] = resolve_name(f"{__name__}.{SYSTEMS[name]}")
+        kind: type[ReferenceSystem] = resolve_name(f"{__name__}.{SYSTEMS[name]}")
     return kind(vocabulary, documents, parse_options(kind.Options, options or {}, name))

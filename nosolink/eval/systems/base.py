@@ -16,7 +16,7 @@ from nosolink.search.results import Candidate, Link, Part
 log = logging.getLogger(__name__)
 
 
-class Name(NamedTuple):
+class LabelledText(NamedTuple):
     """A text and what it means: one concept, or those of a composite mention."""
 
     text: str
@@ -28,10 +28,10 @@ class Name(NamedTuple):
         ]
 
 
-Ranking = list[tuple[Name, float]]
+ScoredNames = list[tuple[LabelledText, float]]
 
 
-class System(ABC):
+class ReferenceSystem(ABC):
     """Ranks names for each mention and answers with the first. Its confidence is its score."""
 
     @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class System(ABC):
         """Get ready to rank."""
 
     @abstractmethod
-    def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
+    def rank(self, texts: Sequence[str], top_k: int) -> list[ScoredNames]:
         """For each text, names from best to worst: enough for `top_k` concepts, if it can."""
 
     def link_documents(
@@ -74,21 +74,25 @@ class System(ABC):
             for document, group in zip(documents, groups, strict=True)
         ]
 
-    def labelled(self, documents: Sequence[Document]) -> Iterator[Name]:
+    def labelled(self, documents: Sequence[Document]) -> Iterator[LabelledText]:
         """The mentions whose concepts are all in the vocabulary."""
         for document in documents:
             for mention, text in zip(document.mentions, self._texts(document), strict=True):
                 concepts = tuple(filter(None, map(self.vocabulary.get, mention.ids)))
                 if text.strip() and 0 < len(concepts) == len(mention.ids):
-                    yield Name(text, concepts)
+                    yield LabelledText(text, concepts)
 
-    def names(self, documents: Sequence[Document]) -> list[Name]:
+    def names(self, documents: Sequence[Document]) -> list[LabelledText]:
         """In the order that settles ties: training mentions by use, preferred names, synonyms."""
         mentions = Counter(self.labelled(documents) if self.options.mentions else ())
         return [
             *(name for name, _ in mentions.most_common()),
-            *(Name(concept.name, (concept,)) for concept in self.vocabulary),
-            *(Name(text, (concept,)) for concept in self.vocabulary for text in concept.names[1:]),
+            *(LabelledText(concept.name, (concept,)) for concept in self.vocabulary),
+            *(
+                LabelledText(text, (concept,))
+                for concept in self.vocabulary
+                for text in concept.names[1:]
+            ),
         ]
 
     def _texts(self, document: Document) -> list[str]:
@@ -96,7 +100,7 @@ class System(ABC):
         return [abbreviations.expand(mention.text) for mention in document.mentions]
 
 
-def _link(mention: str, text: str, ranking: Ranking, top_k: int, threshold: float) -> Link:
+def _link(mention: str, text: str, ranking: ScoredNames, top_k: int, threshold: float) -> Link:
     if not ranking:
         return Link(mention)
     candidates: dict[str, Candidate] = {}

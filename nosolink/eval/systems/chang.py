@@ -19,7 +19,7 @@ from nosolink.encoder.cnn import FILTERS, WIDTH
 from nosolink.encoder.convolution import Convolution
 from nosolink.encoder.words import WordVectors
 from nosolink.errors import NosolinkError
-from nosolink.eval.systems.base import Ranking
+from nosolink.eval.systems.base import ScoredNames
 from nosolink.eval.systems.network import NetworkSystem, encode_all
 from nosolink.eval.systems.options import Positive
 from nosolink.eval.systems.pairs import Pairs, PairTable
@@ -54,7 +54,7 @@ class Chang(NetworkSystem):
             if self.similarity == "none" and not self.join:
                 raise NosolinkError("with no similarity and no join layer there is no score")
 
-    network: Ranker
+    network: MatchNetwork
 
     @torch.random.fork_rng(devices=[])
     def learn(self, documents: Sequence[Document]) -> None:
@@ -70,7 +70,7 @@ class Chang(NetworkSystem):
             raise NosolinkError("without pre-training, chang needs a corpus to train on")
         keys = [*table.keys, *mentions.anchors] if options.tune_vectors else []
         torch.manual_seed(options.seed)
-        self.network = Ranker(self.word_vectors(documents), keys, options).eval()
+        self.network = MatchNetwork(self.word_vectors(documents), keys, options).eval()
 
         def pretraining_pairs(rng: np.random.Generator) -> Pairs:
             rows = np.arange(len(table.keys))
@@ -78,17 +78,17 @@ class Chang(NetworkSystem):
             return Pairs(table.keys, rows if exact else table.synonyms(rows, rng))
 
         if options.pretraining != "none":
-            task = Matching(self.network, table, pretraining_pairs, PRETRAINING_BATCH)
+            task = MatchingTask(self.network, table, pretraining_pairs, PRETRAINING_BATCH)
             self.train(task, options.pretraining_epochs, RATE, ())
         if mentions.anchors:
-            task = Matching(self.network, table, lambda _: mentions, BATCH)
+            task = MatchingTask(self.network, table, lambda _: mentions, BATCH)
             self.train(task, options.epochs, RATE, development)
         self.encode_names()
 
     def encode_names(self) -> None:
         self.encoded = encode_all(self.network.encode_names, self.table.keys)
 
-    def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
+    def rank(self, texts: Sequence[str], top_k: int) -> list[ScoredNames]:
         rankings = self.table.rank(texts, self._logits, top_k)
         return [[(name, float(expit(logit))) for name, logit in ranking] for ranking in rankings]
 
@@ -97,7 +97,7 @@ class Chang(NetworkSystem):
         return self.network.score(self.network.encode_mentions(keys), self.encoded).numpy()
 
 
-class Ranker(nn.Module):
+class MatchNetwork(nn.Module):
     """Two encodings and their similarity, joined, through a hidden layer, to one logit."""
 
     def __init__(self, vectors: WordVectors, tuned: Sequence[Tokens], options: Chang.Options):
@@ -154,7 +154,7 @@ class Ranker(nn.Module):
         return torch.zeros(len(mentions), len(names))
 
 
-class Matching:
+class MatchingTask:
     """Binary cross-entropy on each positive and on random negatives, which a batch shares.
 
     All negatives are scored, but only a mention's highest are learned from: the gradient of the
@@ -163,7 +163,7 @@ class Matching:
 
     def __init__(
         self,
-        ranker: Ranker,
+        ranker: MatchNetwork,
         table: PairTable,
         pairs: Callable[[np.random.Generator], Pairs],
         batch: int,

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from nltk.stem.snowball import EnglishStemmer
 
-from nosolink.eval.systems.base import Name, Ranking, System
+from nosolink.eval.systems.base import LabelledText, ReferenceSystem, ScoredNames
 from nosolink.eval.systems.exact import Exact
 
 _WORD = re.compile(r"[^\W_]+")
@@ -17,11 +17,11 @@ class Dictionary(Exact):
     """Matches lower-case Snowball stems, without punctuation or spaces, and gives one meaning."""
 
     @dataclass(frozen=True)
-    class Options(System.Options):
+    class Options(ReferenceSystem.Options):
         mentions: bool = True
 
     def key(self, text: str) -> str:
         return "".join(map(_stem, _WORD.findall(text.lower())))
 
-    def choose(self, matches: list[Name]) -> Ranking:
+    def choose(self, matches: list[LabelledText]) -> ScoredNames:
         return [(name, 1.0) for name in matches]

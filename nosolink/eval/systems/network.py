@@ -11,16 +11,16 @@ from nosolink.data.documents import Document
 from nosolink.encoder.fitting import Task, fit
 from nosolink.eval.evaluation import score
 from nosolink.eval.systems.options import Positive
-from nosolink.eval.systems.word_vectors import Tokens, WordSystem
+from nosolink.eval.systems.word_vectors import Tokens, WordVectorSystem
 
 _CHUNK = 1024  # texts encoded at a time
 
 
-class NetworkSystem(WordSystem):
+class NetworkSystem(WordVectorSystem):
     """Scores a mention against the `encoded` names."""
 
     @dataclass(frozen=True)
-    class Options(WordSystem.Options):
+    class Options(WordVectorSystem.Options):
         dev: Path | None = None  # annotated articles that choose the epoch
         epochs: int = 10
         patience: Positive = 3

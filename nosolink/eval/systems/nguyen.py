@@ -16,7 +16,7 @@ from nosolink.data.documents import Document
 from nosolink.encoder.convolution import Convolution
 from nosolink.encoder.training import train_encoder
 from nosolink.encoder.words import WordVectors
-from nosolink.eval.systems.base import Ranking
+from nosolink.eval.systems.base import ScoredNames
 from nosolink.eval.systems.dictionary import Dictionary
 from nosolink.eval.systems.network import NetworkSystem, encode_all
 from nosolink.eval.systems.pairs import PairTable
@@ -50,7 +50,7 @@ class Nguyen(NetworkSystem):
         torch.manual_seed(options.seed)
         vectors = self.word_vectors(documents)
         self.network = Siamese(vectors, self.table.keys, options.tune_vectors).eval()
-        task = Contrast(self.network, self.table, _look_alikes(self.table, self.vocabulary))
+        task = ContrastiveTask(self.network, self.table, _look_alikes(self.table, self.vocabulary))
         self.train(task, options.epochs, RATE, development)
         self._take_names(documents)
         self.encode_names()
@@ -72,7 +72,7 @@ class Nguyen(NetworkSystem):
     def encode_names(self) -> None:
         self.encoded = encode_all(self.network, self.table.keys)
 
-    def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
+    def rank(self, texts: Sequence[str], top_k: int) -> list[ScoredNames]:
         matches = self.dictionary.rank(texts, top_k)
         left = [text for text, match in zip(texts, matches, strict=True) if top_k > 1 or not match]
         nearest = dict(zip(left, self.table.rank(left, self._cosines, top_k), strict=True))
@@ -104,7 +104,7 @@ def _branch(convolution: Convolution, units: int) -> nn.Module:
     return nn.Sequential(convolution, nn.ReLU(), nn.Linear(len(convolution.bias), units), nn.Tanh())
 
 
-class Contrast:
+class ContrastiveTask:
     """Hadsell's loss: a synonym is pulled in, and other names are pushed out to the margin.
 
     Each name brings a look-alike as its negative, and the batch shares them and the synonyms.

@@ -9,7 +9,7 @@ import numpy as np
 
 from nosolink.arrays import Ints
 from nosolink.data.concepts import Concept
-from nosolink.eval.systems.base import Name
+from nosolink.eval.systems.base import LabelledText
 from nosolink.eval.systems.ranking import NameTable
 from nosolink.eval.systems.word_vectors import Tokens, tokenize
 
@@ -24,7 +24,7 @@ class Pairs(NamedTuple):
 class PairTable(NameTable[Tokens]):
     """A name table that can make pairs. A row's label stands for the meaning that wins there."""
 
-    def __init__(self, names: Iterable[Name]) -> None:
+    def __init__(self, names: Iterable[LabelledText]) -> None:
         super().__init__(names, tokenize)
         meanings = [" ".join(c.id for c in names[0].concepts) for names in self.names]
         _, self.labels, self._sizes = np.unique(meanings, return_inverse=True, return_counts=True)
@@ -37,7 +37,7 @@ class PairTable(NameTable[Tokens]):
         places: Ints = self._starts[labels] + rng.integers(self._sizes[labels])
         return self._by_label[places]
 
-    def likest_names(self, mentions: Iterable[Name]) -> Pairs:
+    def likest_names(self, mentions: Iterable[LabelledText]) -> Pairs:
         """Each mention of one concept, with that concept's name most like it by difflib's ratio."""
         rows = {key: row for row, key in enumerate(self.keys)}
 

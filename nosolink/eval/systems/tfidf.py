@@ -10,17 +10,17 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from nosolink.arrays import Floats
 from nosolink.data.documents import Document
-from nosolink.eval.systems.base import Ranking, System
+from nosolink.eval.systems.base import ReferenceSystem, ScoredNames
 from nosolink.eval.systems.ranking import NameTable
 
 _stem = lru_cache(maxsize=2**16)(PorterStemmer().stem)
 
 
-class Tfidf(System):
+class Tfidf(ReferenceSystem):
     """The name nearest by the cosine of character 1- to 3-grams."""
 
     @dataclass(frozen=True)
-    class Options(System.Options):
+    class Options(ReferenceSystem.Options):
         stem: bool = False
 
     def learn(self, documents: Sequence[Document]) -> None:
@@ -28,7 +28,7 @@ class Tfidf(System):
         self._vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), dtype=np.float32)
         self._names = self._vectorizer.fit_transform(self._table.keys)
 
-    def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
+    def rank(self, texts: Sequence[str], top_k: int) -> list[ScoredNames]:
         return self._table.rank(texts, self._cosines, top_k)
 
     def _cosines(self, keys: Sequence[str]) -> Floats:

@@ -13,7 +13,7 @@ from nosolink.data.documents import Document
 from nosolink.encoder.word2vec import read_word2vec, train_word2vec
 from nosolink.encoder.words import Windows, WordVectors
 from nosolink.errors import NosolinkError
-from nosolink.eval.systems.base import Ranking, System
+from nosolink.eval.systems.base import ReferenceSystem, ScoredNames
 from nosolink.eval.systems.ranking import NameTable
 
 Tokens = tuple[str, ...]
@@ -30,11 +30,11 @@ def tokenize(text: str) -> Tokens:
     return tuple(token for word in words for token in _split(word))
 
 
-class WordSystem(System):
+class WordVectorSystem(ReferenceSystem):
     """A system on word vectors."""
 
     @dataclass(frozen=True)
-    class Options(System.Options):
+    class Options(ReferenceSystem.Options):
         vectors: Path | None = None  # a word2vec file
         text: Path | None = None  # or else more text to train them on
         seed: int = 0
@@ -50,7 +50,7 @@ class WordSystem(System):
         return train_word2vec([self.vocabulary], documents, options.text, tokenize, options.seed)
 
 
-class MeanVector(WordSystem):
+class MeanVector(WordVectorSystem):
     """The name nearest by the cosine of mean word vectors."""
 
     def learn(self, documents: Sequence[Document]) -> None:
@@ -58,7 +58,7 @@ class MeanVector(WordSystem):
         self._table = NameTable(self.names(documents), lambda text: tuple(sorted(tokenize(text))))
         self._names = self._encode(self._table.keys)
 
-    def rank(self, texts: Sequence[str], top_k: int) -> list[Ranking]:
+    def rank(self, texts: Sequence[str], top_k: int) -> list[ScoredNames]:
         return self._table.rank(texts, lambda keys: self._encode(keys) @ self._names.T, top_k)
 
     def _encode(self, keys: Sequence[Tokens]) -> Floats:
