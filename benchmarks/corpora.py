@@ -46,6 +46,11 @@ def abstracts(data: Path) -> Path:
     return data / "extra/abstracts.txt.gz"
 
 
+def trial_conditions(data: Path) -> Path:
+    """The distinct conditions of ClinicalTrials.gov, with the columns `trials` and `text`."""
+    return data / "strings/trial-conditions.tsv.gz"
+
+
 def biosyn_predictions(data: Path) -> Path:
     """BioSyn's own predictions for NCBI's test set."""
     return data / "biosyn/ncbi-disease-predictions.json.gz"

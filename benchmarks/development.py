@@ -36,6 +36,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--work", type=Path, default=Path("build"), help="the recipe's folder")
+    parser.add_argument(
+        "--no-ablation",
+        action="store_true",
+        help="leave the ablation table as it is; it needs the peers' environment, for Ab3P",
+    )
     arguments = parser.parse_args()
     folder = arguments.work / "development"
     encoder = load_encoder(folder / resources.ENCODER.name)
@@ -60,6 +65,8 @@ def main() -> None:
     labels = [*names, "both"] * 2
     rows = [[f"{row[0]}, {label}", *row[1:]] for row, label in zip(rows, labels, strict=True)]
     publish(PAGE, "development", table(header, rows))
+    if arguments.no_ablation:
+        return
 
     ablation = [
         [label, *(percent(_exact_set(way, *pair)) for pair in standard)]

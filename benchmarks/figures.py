@@ -22,9 +22,24 @@ def hardware() -> str:
 
 
 def publish(page: str, name: str, markdown: str) -> None:
-    """Print figures, and put them between their marks in a page such as "docs/speed.md"."""
+    """Print figures, and put them between their marks in a page such as "docs/speed.md".
+
+    Figures that do not name this machine and its Python get a line that does.
+    """
+    if hardware() not in markdown:
+        markdown += f"\n\nMeasured on {hardware()}."
     print(markdown, end="\n\n")
-    path, opening, closing = ROOT / page, f"<!-- figures:{name} -->", "<!-- /figures -->"
-    before, rest = path.read_text(encoding="utf-8").split(opening)
-    after = rest.split(closing, 1)[1]
-    path.write_text(f"{before}{opening}\n{markdown}\n{closing}{after}", encoding="utf-8")
+    before, _, after = _around(page, name)
+    (ROOT / page).write_text(f"{before}\n{markdown}\n{after}", encoding="utf-8")
+
+
+def published(page: str, name: str) -> str:
+    """What stands between a page's marks now."""
+    return _around(page, name)[1].strip()
+
+
+def _around(page: str, name: str) -> tuple[str, str, str]:
+    opening, closing = f"<!-- figures:{name} -->", "<!-- /figures -->"
+    before, rest = (ROOT / page).read_text(encoding="utf-8").split(opening)
+    figures, after = rest.split(closing, 1)
+    return before + opening, figures, closing + after

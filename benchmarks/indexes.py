@@ -13,8 +13,8 @@ from shutil import copytree, rmtree
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.corpora import medic, medic_2017
-from benchmarks.figures import hardware, publish, table
+from benchmarks.corpora import medic_2017
+from benchmarks.figures import publish, table
 from nosolink import Linker
 
 ROUNDS = 3
@@ -33,16 +33,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 def measure(data: Path, scratch: Path) -> dict[str, float]:
     """One round, in an empty folder."""
-    times = {}
-    vocabularies = {
-        "MEDIC 2012": medic(data),
-        "MEDIC 2017": medic_2017(data),
-        "the Disease Ontology": data / "extra/doid.obo.gz",
-    }
-    for name, path in vocabularies.items():
-        times[f"`build`: {name}"] = seconds(partial(command, "build", path, "-o", scratch / name))
+    ontology = partial(command, "build", data / "extra/doid.obo.gz", "-o", scratch / "doid")
+    times = {"`build`: the Disease Ontology": seconds(ontology)}
 
-    index, copy, file = scratch / "MEDIC 2017", scratch / "copy", scratch / "more.csv"
+    index, copy, file = scratch / "medic", scratch / "copy", scratch / "more.csv"
+    command("build", medic_2017(data), "-o", index)  # docs/speed.md has the time for MEDIC
     additions = {
         "one correction": ["mention,id", "copper trouble,MESH:D006527"],
         "1,000 concepts": ["id,name", *(f"LOCAL:{i},ward {i} fever" for i in range(1000))],
@@ -66,7 +61,7 @@ def main(data: Path) -> None:
         with TemporaryDirectory() as scratch:
             rounds.append(measure(data, Path(scratch)))
     rows = [(task, f"{median(times[task] for times in rounds):.1f}") for task in rounds[0]]
-    publish("docs/indexes.md", "indexes", f"{table(['Task', 'Seconds'], rows)}\n\n{hardware()}.")
+    publish("docs/indexes.md", "indexes", table(["Task", "Seconds"], rows))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """The strings that the speed benchmarks link."""
 
+import gzip
 import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.corpora import corpora
+from benchmarks.corpora import corpora, trial_conditions
 from nosolink.data.documents import Document
 from nosolink.data.pubtator import read_pubtator
 from nosolink.data.text import normalize
@@ -22,6 +23,13 @@ def distinct(documents: Iterable[Document], *, diseases: bool = True) -> list[st
     texts = sorted({a.text for a in labelled if a.is_disease == diseases})
     random.Random(0).shuffle(texts)
     return texts
+
+
+def conditions(data: Path) -> list[str]:
+    """The conditions of registered trials, as their sponsors typed them."""
+    with gzip.open(trial_conditions(data), "rt", encoding="utf-8") as file:
+        _header, *rows = file
+    return [row.rstrip("\n").split("\t", 1)[1] for row in rows]
 
 
 def unmatched(texts: Iterable[str], names: Iterable[str]) -> list[str]:

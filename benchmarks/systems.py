@@ -12,12 +12,11 @@ from typing import Annotated, Any
 
 import torch
 import typer
-from gensim.models import KeyedVectors
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpora
 from benchmarks.corpora import CorpusFiles
-from benchmarks.figures import hardware, publish, table
+from benchmarks.figures import hardware, publish, published, table
 from nosolink import Linker
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
@@ -29,6 +28,8 @@ from nosolink.eval.systems import make_system
 from nosolink.eval.systems.word_vectors import tokenize
 from nosolink.indexer import build_index
 
+PAGE = "docs/systems.md"
+OURS = "**nosolink**"
 COLUMNS = {"development": "Development", "test": "Test", "f1": "Test F1"}
 
 
@@ -67,12 +68,29 @@ def main(
     cache: Annotated[
         Path | None, typer.Option(help="Keeps each system's result; delete a file to run it again.")
     ] = None,
+    only_nosolink: Annotated[
+        bool, typer.Option("--only-nosolink", help="Leave the other systems' rows as they are.")
+    ] = False,
 ) -> None:
     logging.getLogger("nosolink").addHandler(logging.StreamHandler())
     logging.getLogger("nosolink").setLevel(logging.INFO)
     torch.set_num_threads(1)
     medic = read_vocabulary(corpora.medic(data))
-    with TemporaryDirectory() as scratch, threadpool_limits(1):
+    with threadpool_limits(1):
+        if only_nosolink:
+            figures, note = published(PAGE, "systems").split("\n\n")[:2]
+        else:
+            figures, note = reference_table(data, medic, cache)
+        ours = [cells(OURS, c, run_linker(c, medic), {}) for c in corpora.corpora(data)]
+    lines = [line for line in figures.splitlines() if OURS not in line]
+    lines += [f"| {' | '.join(row)} |" for row in ours]
+    parts = ["\n".join(lines), note, f"nosolink's rows: one thread of {hardware()}."]
+    publish(PAGE, "systems", "\n\n".join(parts))
+
+
+def reference_table(data: Path, medic: Vocabulary, cache: Path | None) -> tuple[str, str]:
+    """The table of every system but nosolink, and the note under it."""
+    with TemporaryDirectory() as scratch:
         folder = cache or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         vectors = folder / "vectors.bin"
@@ -83,13 +101,12 @@ def main(
             file = folder / f"{'-'.join([corpus.name, *row.words])}.json"
             found = kept(file, run_system, row, corpus, medic, vectors)
             lines.append(cells(f"`{' '.join(row.words)}`", corpus, found, row.printed))
-        lines += [cells("**nosolink**", c, run_linker(c, medic), {}) for c in corpora.corpora(data)]
     header = ["System", "Corpus", *COLUMNS.values(), "Training, s", "Strings/s"]
     note = (
         f"The word vectors took another {words['seconds']:.0f} s, once, for {words['words']:,} "
         f"words. One thread of {hardware()}."
     )
-    publish("docs/systems.md", "systems", f"{table(header, lines)}\n\n{note}")
+    return table(header, lines), note
 
 
 def kept(file: Path, run: Callable[..., dict[str, float]], *arguments: Any) -> dict[str, float]:
@@ -99,6 +116,8 @@ def kept(file: Path, run: Callable[..., dict[str, float]], *arguments: Any) -> d
 
 
 def train_vectors(data: Path, medic: Vocabulary, file: Path) -> dict[str, float]:
+    from gensim.models import KeyedVectors
+
     articles = read_corpus(*(corpus.train for corpus in corpora.corpora(data)))
     started = process_time()
     vectors = train_word2vec([medic], articles, corpora.abstracts(data), tokenize)
@@ -120,7 +139,7 @@ def run_system(
     training = read_corpus(corpus.train) if row.system in ("chang", "dictionary", "nguyen") else []
     started = process_time()
     system = make_system(row.system, medic, training, options)
-    found = measure(system, corpus, medic, process_time() - started)
+    found = {"seconds": process_time() - started} | measure(system, corpus, medic)
     development = evaluate(system, read_corpus(corpus.development), medic)
     return found | {"development": development.exact_set}
 
@@ -128,14 +147,11 @@ def run_system(
 def run_linker(corpus: CorpusFiles, medic: Vocabulary) -> dict[str, float]:
     """The standard set-up. It has learned the development set, so that gets no figure."""
     documents = read_corpus(corpus.train, corpus.development)
-    started = process_time()
     linker = Linker(build_index(medic, documents), device="cpu")
-    return measure(linker, corpus, medic, process_time() - started)
+    return measure(linker, corpus, medic)
 
 
-def measure(
-    system: System, corpus: CorpusFiles, medic: Vocabulary, seconds: float
-) -> dict[str, float]:
+def measure(system: System, corpus: CorpusFiles, medic: Vocabulary) -> dict[str, float]:
     test = read_corpus(corpus.test)
     articles = list(map(blinded, test))
     gc.collect()  # one pause to clear up after training would outlast a look-up's whole run
@@ -144,7 +160,7 @@ def measure(
     speed = len({m.text for d in test for m in d.mentions}) / (process_time() - started)
     evaluation = evaluate(system, test, medic)
     f1 = evaluation.overall.rates["document_f1"].value
-    return {"test": evaluation.exact_set, "f1": f1, "seconds": seconds, "speed": speed}
+    return {"test": evaluation.exact_set, "f1": f1, "speed": speed}
 
 
 def cells(
@@ -156,7 +172,8 @@ def cells(
         return f"{here} ({printed[key]:.{digits}f})" if key in printed else here
 
     speed = float(f"{found['speed']:.2g}")
-    return [title, corpus.name, *map(rate, COLUMNS), f"{found['seconds']:.1f}", f"{speed:,.0f}"]
+    training = f"{found['seconds']:.1f}" if "seconds" in found else ""
+    return [title, corpus.name, *map(rate, COLUMNS), training, f"{speed:,.0f}"]
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from nosolink.eval.evaluation import evaluate, score
 Figures = dict[str, float]
 
 OUTSIDE = {"gilda", "scispacy", "text2term"}  # the tools that live in the other environment
+ON_CONDITIONS = {"nosolink", "gilda"}  # the others would take minutes a round
 MOST_ROUNDS = {"text2term": 3, "bert": 1}
 BUILDS = {"scispacy": 1, "bert": 0}
 KEPT = "scispacy"  # whose build outlasts the run
@@ -48,6 +49,9 @@ class Comparison:
         novel = mentions.unmatched(strings, names)
         others = mentions.distinct(articles, diseases=False)
         self.batches = {"corpus": strings, "unmatched": novel}
+        self.conditions = mentions.conditions(data)
+        (scratch / "conditions.json").write_text(json.dumps(self.conditions))
+        self.pythons: dict[str, str] = {}  # the version that each tool ran on
         self.calls = {"known": known[:CALLS], "novel": novel[:CALLS]}
         self.warm_up = sorted({*others[:200], *(c.name for c in self.vocabulary.concepts[:50])})
         self.warm_up = [text for text in self.warm_up if text not in strings]
@@ -120,8 +124,12 @@ class Comparison:
         if tool == "bert":
             batches = {name: texts[:SHORT_LIST] for name, texts in batches.items()}
             warm_up, scored = warm_up[:32], False
-        job = {"batches": batches, "calls": self.calls, "warm_up": warm_up}
-        return self._work("link", tool, **job, scored=expanded if scored else [])
+        job: dict[str, Any] = {"batches": batches, "calls": self.calls, "warm_up": warm_up}
+        if tool in ON_CONDITIONS:
+            job["conditions"] = self.scratch / "conditions.json"
+        figures = self._work("link", tool, **job, scored=expanded if scored else [])
+        self.pythons[tool] = figures.pop("python")
+        return figures
 
     def _work(self, task: str, tool: str, **job: Any) -> dict[str, Any]:
         job |= {"tool": tool, "folder": self._folder(tool), "clock": self.clock}

@@ -1,7 +1,6 @@
 """The figures of one run as tables, and as a picture."""
 
 import math
-from typing import NamedTuple
 
 from benchmarks.figures import table
 from benchmarks.peers.bench import Figures
@@ -18,6 +17,8 @@ ROWS = {
     "accuracy_in_context": "Exact set on NCBI, whole articles, %",
     "corpus": "Corpus strings a second",
     "unmatched": "Unmatched strings a second",
+    "conditions": "Trial conditions a second",
+    "conditions_answered": "Trial conditions answered, %",
     "known": "One call, a known name, ms",
     "novel": "One call, a novel name, ms",
     "first_known": "Import, load and first answer, s",
@@ -27,28 +28,8 @@ ROWS = {
     "cpu": "Build, processor time, s",
     "memory": "Peak memory, MB",
 }
-RATES = {"corpus", "unmatched"}
-
-
-class Target(NamedTuple):
-    """How many times better than a peer a figure must be, and should be."""
-
-    figure: str
-    peer: str
-    floor: float
-    aim: float
-
-
-TARGETS = [
-    Target("corpus", "gilda", 1.5, 2),
-    Target("unmatched", "scispacy", 5, 20),
-    Target("known", "gilda", 0.5, 2),
-    Target("novel", "scispacy", 3, 10),
-    Target("first_known", "gilda", 5, 10),
-    Target("first_novel", "gilda", 5, 10),
-    Target("build", "gilda", 1, 2),
-    Target("memory", "gilda", 1, 2),
-]
+RATES = {"corpus", "unmatched", "conditions"}
+SHARES = {"accuracy", "accuracy_in_context", "conditions_answered"}
 
 
 def number(value: float) -> str:
@@ -56,24 +37,24 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
 
-def figures_table(figures: dict[str, Figures]) -> str:
+def figures_table(figures: dict[str, Figures], *, ratios: bool) -> str:
+    """A column a tool. `ratios` adds one for Gilda's figures, if they are of the same run."""
+    header = ["", *map(NAMES.__getitem__, figures)]
     rows = [
         [title, *(number(tool[key]) if key in tool else "" for tool in figures.values())]
         for key, title in ROWS.items()
     ]
-    return table(["", *map(NAMES.__getitem__, figures)], rows)
+    if ratios:
+        header.append("Times better than Gilda")
+        for row, key in zip(rows, ROWS, strict=True):
+            row.append(_times_better(key, figures["nosolink"], figures["gilda"]))
+    return table(header, rows)
 
 
-def ratios_table(figures: dict[str, Figures]) -> str:
-    rows = []
-    for figure, peer, floor, aim in TARGETS:
-        if peer in figures:
-            ours, theirs = figures["nosolink"][figure], figures[peer][figure]
-            ratio = ours / theirs if figure in RATES else theirs / ours
-            met = "aim" if ratio >= aim else "floor" if ratio >= floor else "neither"
-            title = ROWS[figure].removesuffix(", ms").removesuffix(", s").removesuffix(", MB")
-            rows.append([title, NAMES[peer], f"{ratio:.2f}", floor, aim, met])
-    return table(["", "Against", "Times better", "Floor", "Aim", "Met"], rows)
+def _times_better(key: str, ours: Figures, theirs: Figures) -> str:
+    if key in SHARES:
+        return ""
+    return f"{ours[key] / theirs[key] if key in RATES else theirs[key] / ours[key]:.2f}"
 
 
 def picture(figures: dict[str, Figures]) -> str:

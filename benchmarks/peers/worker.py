@@ -4,6 +4,7 @@ import functools
 import gc
 import json
 import os
+import platform
 import re
 import statistics
 import subprocess
@@ -82,6 +83,14 @@ def link(job: dict[str, Any]) -> dict[str, Any]:
             seconds(tool.one, t) for t in texts if clock() < end
         )
     figures["memory"] = peak_megabytes()
+    # Read only now, so that the peak memory is that of the same work for every tool.
+    if file := job.get("conditions"):
+        texts = json.loads(Path(file).read_bytes())
+        results: list[Any] = []
+        taken = seconds(lambda batch: results.extend(tool.many(batch)), texts)
+        figures["conditions"] = len(texts) / taken
+        figures["conditions_answered"] = 100 * statistics.fmean(map(tool.answered, results))
+    figures["python"] = platform.python_version()
     if job["scored"]:
         figures["ids"] = tool.ids(job["scored"])
     return figures

@@ -27,11 +27,14 @@ def main() -> None:
     )
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--many", type=int, default=MILLION, help="the size of the largest inputs")
+    parser.add_argument("--rounds", type=int, default=3, help="of the growth section")
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu on a busy machine")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         data = options.data.resolve()
-        load = Workload(data, options.sources, Path(scratch), options.clock, options.many)
+        load = Workload(
+            data, options.sources, Path(scratch), options.clock, options.many, options.rounds
+        )
         for name in options.sections:
             markdown = f"{SECTIONS[name](load)}\n\nMeasured on {hardware()}."
             if options.clock == "wall" and options.many == MILLION:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.corpora import bc5cdr, medic, medic_2017, ncbi
+from benchmarks.corpora import bc5cdr, ncbi
 from benchmarks.figures import table
 from benchmarks.peers.report import number
 from benchmarks.width.workload import Workload
@@ -51,8 +51,6 @@ def commands(load: Workload) -> str:
         "`link`, a novel name": [*link, "scarred kidneys"],
         "`link`, 500 articles as PubTator": [*link, "-i", test, "-o", scratch / "out.pubtator"],
         "`link`, the same as BioC": [*link, "-i", bioc, "-o", scratch / "out.xml"],
-        "`build`, MEDIC 2012": ["build", medic(data), "-o", scratch / "2012.index"],
-        "`build`, MEDIC 2017": ["build", medic_2017(data), "-o", scratch / "2017.index"],
         "`evaluate`, 100 articles of NCBI": [*evaluate, ncbi(data).test],
         "`evaluate`, 500 of BC5CDR": [*evaluate, test],
         "`train`, one epoch": ["train", *load.set_up, "--epochs", 1, "-o", scratch / "encoder"],

@@ -3,19 +3,17 @@
 import shutil
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 from statistics import median
 
 import pandas as pd
 
-from benchmarks.corpora import medic
 from benchmarks.figures import table
 from benchmarks.peers.report import number
 from benchmarks.peers.worker import work
 from benchmarks.width.workload import Workload, generated
-from nosolink.data.vocabularies import read_vocabulary
 from recipe.sources import Sources
 
-ROUNDS = 3
 NamedConcepts = list[tuple[str, tuple[str, ...]]]
 
 
@@ -30,14 +28,15 @@ def large_vocabulary(sources: Sources, size: int) -> tuple[NamedConcepts, int]:
 
 
 def measure(load: Workload, concepts: NamedConcepts) -> dict[str, float]:
-    def saved(rows: Sequence[tuple[str, str]]) -> object:
-        pd.DataFrame(rows, columns=["id", "name"]).to_parquet(load.scratch / "names.parquet")
-        return load.scratch / "names.parquet"
+    def saved(rows: Sequence[tuple[str, str]], name: str) -> Path:
+        frame, path = pd.DataFrame(rows, columns=["id", "name"]), load.scratch / name
+        (frame.to_csv if path.suffix == ".csv" else frame.to_parquet)(path, index=False)
+        return path
 
     rows = [(id_, name) for id_, names in concepts for name in names if name.strip()]
     index = load.scratch / "growing.index"
     shutil.rmtree(index, ignore_errors=True)
-    built = load.command("build", saved(rows), "--output", index)
+    built = load.command("build", saved(rows, "names.parquet"), "--output", index)
     linked = work(
         "link",
         load.scratch,
@@ -50,7 +49,9 @@ def measure(load: Workload, concepts: NamedConcepts) -> dict[str, float]:
         scored=[],
     )
     new = [(f"NEW:{i}", text) for i, text in enumerate(load.never_repeating(1001))]
-    one, thousand = (load.command("add", index, saved(part)) for part in (new[:1], new[1:]))
+    one, thousand = (
+        load.command("add", index, saved(part, "more.csv")) for part in (new[:1], new[1:])
+    )
     return {
         "Names": len(rows),
         "`build`, s": built["seconds"],
@@ -70,15 +71,15 @@ def measure(load: Workload, concepts: NamedConcepts) -> dict[str, float]:
 
 def growth(load: Workload) -> str:
     large, real = large_vocabulary(Sources(load.sources, load.data), round(1.1 * load.many))
-    own = [(concept.id, concept.names) for concept in read_vocabulary(medic(load.data))]
-    rounds = [[measure(load, names) for names in (own, large[::10], large)] for _ in range(ROUNDS)]
-    base, tenth, whole = (
+    rounds = [[measure(load, names) for names in (large[::10], large)] for _ in range(load.rounds)]
+    tenth, whole = (
         {key: median(run[key] for run in runs) for key in runs[0]}
         for runs in zip(*rounds, strict=True)
     )
     rows = [
-        [key, *(number(run[key]) for run in (base, tenth, whole)), f"{whole[key] / tenth[key]:.1f}"]
-        for key in base
+        [key, *(number(run[key]) for run in (tenth, whole)), f"{whole[key] / tenth[key]:.1f}"]
+        for key in whole
     ]
-    header = ["", "MEDIC 2012", "A tenth", "The large vocabulary", "Ten times the names costs"]
-    return f"{table(header, rows)}\n\n{real:,} of the large vocabulary's names are real."
+    header = ["", "A tenth", "The large vocabulary", "Ten times the names costs"]
+    note = f"{real:,} of the large vocabulary's names are real. Medians of {load.rounds} round(s)."
+    return f"{table(header, rows)}\n\n{note}"

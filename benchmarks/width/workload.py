@@ -27,9 +27,11 @@ def generated(texts: Sequence[str]) -> Iterator[str]:
 class Workload:
     """NCBI's standard set-up, built into `index` when it is first needed."""
 
-    def __init__(self, data: Path, sources: Path, scratch: Path, clock: str, many: int) -> None:
+    def __init__(
+        self, data: Path, sources: Path, scratch: Path, clock: str, many: int, rounds: int
+    ) -> None:
         self.data, self.sources, self.scratch = data, sources, scratch
-        self.clock, self.many = clock, many
+        self.clock, self.many, self.rounds = clock, many, rounds
         self.articles = mentions.articles(data)
         self.corpus = mentions.distinct(self.articles)
         self.warm_up = mentions.distinct(self.articles, diseases=False)[:200]

@@ -12,11 +12,15 @@ from typing import Any, NamedTuple
 
 
 class Tool(NamedTuple):
-    """A tool's own calls for one string and for many, and its best ids for each string."""
+    """A tool's own calls for one string and for many, and its best ids for each string.
+
+    `answered` tells whether an item of what `many` returns holds an id.
+    """
 
     one: Callable[[str], Any]
     many: Callable[[list[str]], Any]
     ids: Callable[[list[str]], list[list[str]]]
+    answered: Callable[[Any], bool] = bool
 
 
 def read_names(sources: Path) -> list[tuple[str, list[str], list[str]]]:

@@ -22,4 +22,5 @@ def load(folder: Path) -> Tool:
         linker.link,
         linker.link_many,
         lambda texts: [link.ids for link in linker.link_many(texts, threshold=0)],
+        lambda link: bool(link.ids),
     )
