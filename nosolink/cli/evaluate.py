@@ -18,7 +18,7 @@ from nosolink.search import Linker
 
 if TYPE_CHECKING:
     from nosolink.eval import Evaluation
-    from nosolink.eval.tables import Table
+    from nosolink.eval.tables import FigureTable
 
 log = logging.getLogger(__name__)
 
@@ -144,7 +144,7 @@ def _write(
             scratch.write_text(render_report(result, title), encoding="utf-8")
 
 
-def print_tables(heading: str, tables: Iterable[Table]) -> None:
+def print_tables(heading: str, tables: Iterable[FigureTable]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
