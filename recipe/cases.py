@@ -15,7 +15,8 @@ from nosolink.search.lexicon import Lexicon
 from recipe.usage import Usage
 
 _REMARKS = ("{}, {}", "{} ({})", "{} - {}", "{}: {}")
-_ADJECTIVE = re.compile(r"([a-z]+(?:al|ar|ary|ine|ous)) (?:disease|disorder)")
+_ADJECTIVE = re.compile(r"[a-z]+(al|ar|ary|ine|ous)")
+_DISEASE_OF = re.compile(r"([a-z]+(?: [a-z]+)?) (?:disease|disorder|complication)")
 _RARE = ("MESH:C", "OMIM:")
 
 
@@ -56,17 +57,22 @@ def non_diseases(
     for names in others.values():
         yield from (Case(names[i], (), 0.2) for i in rng.integers(len(names), size=size // 2))
     # Those that a disease is named after are the hardest to refuse: "kidney", "horse".
-    plain = [n for kind in ("anatomy", "species", "general") for n in others[kind] if n.isalpha()]
+    kinds = ("anatomy", "species", "general", "words")
+    plain = [name for kind in kinds for name in others[kind] if name.isalpha()]
     yield from (Case(plain[i], (), 0.3) for i in rng.integers(len(plain), size=2 * size))
+    # A trial's conditions are often its topics.
+    topics = others["general"]
+    yield from (Case(topics[i], (), 0.3) for i in rng.integers(len(topics), size=size))
     for length in rng.integers(1, 12, size=size // 4):
         yield Case("".join(rng.choice([*"abcdefghijklmnopqrstuvwxyz  /"], length)), (), 0.2)
 
 
-def sites(vocabulary: Vocabulary) -> Iterator[Case]:
-    """An adjective alone is a site and no disease, though "renal disease" is a name."""
-    keys = _ids_by_key(vocabulary)
-    for found in filter(None, map(_ADJECTIVE.fullmatch, keys)):
-        if found[1] not in keys:
+def sites(vocabulary: Vocabulary, usage: Usage) -> Iterator[Case]:
+    """What a disease is of is no disease, though "renal disease" and "mood disorder" are names."""
+    keys, plain = _ids_by_key(vocabulary), set(map(normalize, usage.words))
+    for found in filter(None, map(_DISEASE_OF.fullmatch, keys)):
+        is_plain = _ADJECTIVE.fullmatch(found[1]) or plain.issuperset(found[1].split())
+        if is_plain and not any(words in keys for words in (found[1], *found[1].split())):
             yield Case(found[1], (), 0.2)
 
 

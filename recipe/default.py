@@ -1,7 +1,7 @@
 """Compile the default vocabulary: MeSH's diseases and Mondo's OMIM terms, in MEDIC's id space."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from enum import IntEnum, auto
 
@@ -39,7 +39,8 @@ class _Rank(IntEnum):
 def compile_default(sources: Sources, mesh: Vocabulary, mondo: Vocabulary) -> Vocabulary:
     """MeSH with Mondo folded in, and with a successor for every id that was ever released."""
     others = {record.names[0] for record in sources.descriptors if not is_disease(record)}
-    folding = Folding(mesh, mondo, others)
+    mapped = {id_: xref for id_, xref, _ in sources.mappings if is_descriptor(xref)}
+    folding = Folding(mesh, mondo, others, mapped)
     concepts = Vocabulary(folding.concepts(), mondo.releases)
     folded = {x: folding.folded[id_] for id_, x, _ in sources.mappings if id_ in folding.folded}
     return with_released_ids(concepts, released_concepts(), folded)
@@ -58,10 +59,17 @@ def lean_vocabulary(mesh: Vocabulary, vocabulary: Vocabulary) -> Vocabulary:
 class Folding:
     """Where each Mondo term goes: it is a concept's twin, is folded into one, or stays outside.
 
-    `other_headings` are MeSH's for things that are no disease.
+    `other_headings` are MeSH's for things that are no disease. `mapped` gives descriptors by Mondo
+    id, with the mappings that are too loose to be exact.
     """
 
-    def __init__(self, mesh: Vocabulary, mondo: Vocabulary, other_headings: set[str]) -> None:
+    def __init__(
+        self,
+        mesh: Vocabulary,
+        mondo: Vocabulary,
+        other_headings: set[str],
+        mapped: Mapping[str, str] = {},
+    ) -> None:
         self.mondo, self.tree = mondo, Tree(mondo)
         self.mesh = {concept.id: concept for concept in mesh}
         self.twins: dict[str, str] = {}  # concept ids by Mondo id, one to one
@@ -80,6 +88,8 @@ class Folding:
         for term in self._left():
             if (omim := _cited(term, "OMIM:")) and gist(term.name) not in traits:
                 self.twins[term.id] = omim[0]
+            elif (near := mapped.get(term.id, "")) in self.mesh and self._is_near(term.name, near):
+                self.folded[term.id] = near
         self.homes = self.twins | self.folded
 
     def _left(self) -> list[Concept]:
@@ -219,8 +229,9 @@ class Folding:
 
     def _course_of(self, name: str, filed_under: str) -> str | None:
         """The descriptor of which an entry term is one course, if MeSH files the term elsewhere."""
-        course, _, rest = name.partition(" ")
-        ids = self._named(self._exact, rest) if course in _COURSES and " " in rest else []
+        words = gist(name).split()
+        rest = " ".join(word for word in words if word not in _COURSES)
+        ids = self._named(self._exact, rest) if len(words) > len(rest.split()) > 1 else []
         if (
             ids
             and is_descriptor(ids[0])

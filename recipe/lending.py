@@ -22,18 +22,23 @@ def placed(claims: Iterable[Claim], concepts: Iterable[Concept]) -> Iterator[Cla
     """
     tree = Tree(concepts)
     named = {gist(name): c.id for c in tree.concepts.values() for name in c.names if " " in name}
-    known = {gist(name) for c in tree.concepts.values() for name in c.names}
+    claims = list(claims)
+    known = {gist(claim.name): claim.id for claim in claims}
+    known |= {gist(name): c.id for c in tree.concepts.values() for name in c.names}
     children = _further_words(tree)
     for claim in claims:
         if not claim.lent:
             yield claim
-        elif (bare := _bare(claim.name)) == claim.name or gist(bare) not in known:
-            words, roots = claim.name.split(), _roots(claim.name)
-            endings = (named.get(gist(" ".join(words[at:]))) for at in range(1, len(words) - 1))
-            below = [id_ for id_ in endings if id_ and claim.id in tree.ancestors(id_)]
-            fitting = [id_ for id_, further in children.get(claim.id, ()) if further <= roots]
-            lower = below[:1] or fitting
-            yield claim._replace(id=lower[0]) if len(lower) == 1 and "non" not in roots else claim
+            continue
+        words, roots = claim.name.split(), _roots(claim.name)
+        endings = (named.get(gist(" ".join(words[at:]))) for at in range(1, len(words) - 1))
+        below = [id_ for id_ in endings if id_ and claim.id in tree.ancestors(id_)]
+        lower = below[:1] or [id_ for id_, more in children.get(claim.id, ()) if more <= roots]
+        home = lower[0] if len(lower) == 1 and "non" not in roots else claim.id
+        bare = _bare(claim.name)
+        read_as = known.get(gist(bare)) if bare != claim.name else None
+        if read_as is None or read_as in tree.ancestors(home):
+            yield claim._replace(id=home)
 
 
 def _bare(name: str) -> str:

@@ -13,6 +13,7 @@ from nosolink.data.documents import Document
 from nosolink.data.text import bag, is_short_form, normalize
 from nosolink.indexer.names import form_digests
 from nosolink.search.lexicon import BITS, STEP, Lexicon, design
+from nosolink.search.reading.tables import word_table
 from recipe.mesh import is_disease
 from recipe.sources import Sources
 from recipe.usage import Usage
@@ -50,7 +51,8 @@ def non_diseases(sources: Sources, diseases: Vocabulary, usage: Usage) -> dict[s
         "substances": [substances[i] for i in rng.permutation(len(substances))[:_SUBSTANCES]],
         "species": tree("B"),
         "anatomy": tree("A"),
-        "general": tree(*"EGHIJKLMNVZ"),  # not F, whose behaviours shade into symptoms
+        "general": tree(*"EFGHIJKLMNVZ"),
+        "topics": [text for text, reason in word_table("not_diseases") if reason != "placeholder"],
         "gene symbols": [
             s.strip() for g in genes if g[3] == "Approved" for s in (g[1], *g[4].split(","))
         ],

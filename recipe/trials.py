@@ -75,7 +75,7 @@ def corpus_trials(fold: Fold, material: Material, seed: int) -> Iterator[Trial]:
         size = len(natural) // 6
         made = [
             *cases.bare(natural),
-            *cases.sites(concepts),
+            *cases.sites(concepts, usage),
             *cases.chemicals(asked),
             *cases.non_diseases(material.others, size, rng),
             *cases.decorated(concepts, usage, size, rng),
@@ -112,7 +112,7 @@ def mondo_trial(fold: Fold, material: Material) -> Trial:
     kept = Vocabulary(concept for concept in mondo if concept not in removed)
     made = [
         *sorted(Case(leaf.name, leaf.parents, 0.5) for leaf in removed),
-        *cases.sites(kept),
+        *cases.sites(kept, usage),
         *cases.decorated(kept, usage, _WITHHELD, rng),
         *cases.non_diseases(material.others, _WITHHELD // 4, rng),
         *cases.slips(kept, _WITHHELD // 8, rng),

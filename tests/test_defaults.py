@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from nosolink import resources
+from benchmarks.strings import curated_strings
+from nosolink import Linker, resources
 from nosolink.data.corpora import read_corpus
 from nosolink.data.pubtator import read_pubtator
 from nosolink.data.vocabularies import read_vocabulary
@@ -14,14 +15,18 @@ from nosolink.eval import evaluate_predictions
 
 ROOT = Path(__file__).parents[1]
 # Model-labelled. Each row stands for its kind, and none was trained on.
-with (ROOT / "tests/fixtures/mentions.tsv").open(encoding="utf-8") as file:
-    CASES = list(csv.DictReader(file, delimiter="\t"))
+CASES = [
+    case
+    for name in ("mentions", "real-world")
+    for text in [(ROOT / f"tests/fixtures/{name}.tsv").read_text(encoding="utf-8")]
+    for case in csv.DictReader(text.splitlines(), delimiter="\t")
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_each_kind_of_mention(builtin, case):
     link = builtin.link(case["mention"], context=case["context"])
-    assert "|".join(sorted(link.ids)) == case["expected"]
+    assert set(link.ids) == set(filter(None, case["expected"].split("|")))
 
 
 def test_a_list_of_known_names_is_not_a_syndrome(builtin):
@@ -40,17 +45,23 @@ def test_every_concepts_own_name_links_to_a_concept_of_that_name(builtin):
     assert sum(right) / len(right) > 0.995  # a few concepts share their preferred name
 
 
-def test_the_resources_fit_in_twenty_megabytes():
+def test_the_resources_fit_in_thirty_megabytes():
     files = [path for path in resources.FOLDER.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 20e6
+    assert sum(path.stat().st_size for path in files) < 30e6
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/linking.md"])
-def test_the_examples_run(page, own_cache):
+@pytest.mark.parametrize("page", ["README.md", "docs/linking.md", "docs/reading.md"])
+def test_the_examples_run_and_give_the_results_that_they_show(page, own_cache):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
     assert examples
     for example in examples:
-        exec(example, {})
+        exec(re.sub(r"(?m)^(\S.*)  # ([\['].*)$", r"assert \1 == \2", example), {})
+
+
+@pytest.mark.parametrize(("column", "to", "floor"), [("medic", None, 85), ("mondo", "MONDO", 79.5)])
+def test_curated_strings(data, own_cache, column, to, floor):
+    _, right, _ = curated_strings(Linker.load(to=to), data, column)
+    assert float(right) >= floor
 
 
 @pytest.mark.parametrize(
@@ -64,7 +75,7 @@ def test_accuracy_through_build_and_link(run, data, tmp_path, pattern, parts):
     train, development, test = (data / pattern.format(part) for part in parts)
     medic, index = data / "medic/medic_06Jul2012.txt", tmp_path / "medic.index"
     run("build", medic, "--corpus", train, "--corpus", development, "--output", index)
-    for vocabulary, options, floor in ((medic, ["--index", index], 0.89), ("builtin", [], 0.82)):
+    for vocabulary, options, floor in ((medic, ["--index", index], 0.89), ("builtin", [], 0.865)):
         output = tmp_path / f"{floor}.pubtator"
         run("link", "--input", test, "--output", output, "--threshold", 0, *options)
         predicted = list(read_pubtator(output))

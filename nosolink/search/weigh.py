@@ -25,6 +25,7 @@ from nosolink.search.retrieve import Shortlist
 _STEM = 2**40 - 1  # the first five letters of a packed word
 _UNKNOWN, _NONE = -2, -3  # a mention's word that no name has, and its padding
 _TYPICAL_ODDS = 4.0
+_GENERIC = ("disease", "disorder", "complication")  # as "mood disorder" adds to "mood"
 # Steps of the golden ratio, since even ones could meet every concept at its preferred name.
 _SPREAD = [i * 0.618034 % 1 for i in range(200)]
 
@@ -49,6 +50,7 @@ class Weigher:
         self._index, self._lexicon, statistics = index, lexicon, index.statistics
         self._positions = {word: i for i, word in enumerate(index.words)}
         self._words = _Words.of(index.words, statistics.word_weights)
+        self._generic = np.array([word in _GENERIC for word in (*index.words, "")])
         self._has_corpus = float(statistics.use_counts.any())
         self._has_hierarchy = float(statistics.child_counts.any())
         self._of_concepts = {
@@ -147,6 +149,7 @@ class Weigher:
             **_coverage("name", self._words, found, same.any(axis=0), alike.any(axis=0)),
             "bare_rarest_missed": (words.weights[asked] * ~met * bare).max(axis=0),
             "modifiers_met": (met & ~bare).sum(axis=0),
+            "name_adds_word_for_disease": (self._generic[found] & ~alike.any(axis=0)).any(axis=0),
             "mention_words_unknown": (places == _UNKNOWN).sum(axis=0) / sizes,
             "mention_characters": np.minimum(list(map(len, keys)), 12)[:, None],
             "last_word_met": met[sizes[:, 0] - 1, np.arange(len(keys))],  # usually the head

@@ -6,7 +6,7 @@ from nosolink.data.text import sorted_words
 from nosolink.indexer.names import Names
 from nosolink.indexer.rows import Meaning, Meanings, NameKind
 
-CORRECTION, PREFERRED, SYNONYM, MENTION = NameKind
+CORRECTION, PREFERRED, SYNONYM, NARROWER, MENTION = NameKind
 
 
 def arranged(*names):

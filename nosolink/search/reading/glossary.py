@@ -31,11 +31,15 @@ class Entry(NamedTuple):
     refusal: Reason | None = None
     capitals: bool = False
     lay: bool = False
+    broader: bool = False
 
 
 @cache
 def entries() -> dict[str, Entry]:
-    found = {normalize(term): Entry(meaning, lay=True) for term, meaning in word_table("lay_terms")}
+    found = {
+        normalize(term): Entry(meaning, lay=True, broader=any(broader))
+        for term, meaning, *broader in word_table("lay_terms")
+    }
     for text, reason in word_table("not_diseases"):
         refusal: Reason = "placeholder" if reason == "placeholder" else "not a disease"
         found[normalize(text)] = Entry(refusal=refusal)

@@ -1,8 +1,8 @@
 """Setting aside the words that say more of a disease than any name does: "stage IV", "relapsed"."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,7 +65,8 @@ def _modifiers() -> frozenset[str]:
     return frozenset(normalize(word) for _, words in rows for word in words.split("|"))
 
 
-def qualifiers(text: str) -> list[Phrase]:
+@lru_cache(maxsize=256)  # each part of reading asks about the same text
+def qualifiers(text: str) -> Sequence[Phrase]:
     """Alternatives are one, since "mild to severe" supports neither word alone."""
     found: list[Phrase] = []
     for phrase in patterns().find(text):
@@ -87,22 +88,16 @@ class Cores:
 
     def core(self, text: str) -> Core:
         """The name that keeps most of the qualifiers, or else the text without them."""
-        if whole := self._as_name(text, []):
-            return whole
-        found = [phrase for phrase in qualifiers(text) if not _is_modifier(phrase)]
-        all_but_one = [[other for other in found if other != kept] for kept in found[:_MOST_TRIED]]
-        for aside in filter(None, [*all_but_one, found]):
+        for aside in _choices(text):
             if core := self._as_name(text, aside):
                 return core
-        core = _without(text, [p for p in found if not self._names.holds(text, p.start, p.end)])
+        loose = [p for p in _removable(text) if not self._names.holds(text, p.start, p.end)]
+        core = _without(text, loose)
         if not normalize(core.text):
             return Core(text.strip(), refusal="not a disease")
         bare = self._glossary.entry(_without(core.text, qualifiers(core.text)).text)
-        return (
-            Core(text.strip(), refusal=bare.refusal)
-            if bare and bare.refusal == "placeholder"
-            else core
-        )
+        is_placeholder = bare and bare.refusal == "placeholder"  # "healthy adult volunteers"
+        return Core(text.strip(), refusal="placeholder") if is_placeholder else core
 
     def is_name(self, text: str) -> bool:
         """Whether the text is known for a disease, with any of its qualifiers."""
@@ -118,8 +113,27 @@ class Cores:
         if entry := self._glossary.entry(core.text, any_case=any_case):
             if not entry.meaning:  # at a threshold of 0, all the words are searched for
                 return Core(text.strip(), refusal=entry.refusal)
-            return core._replace(text=entry.meaning, named=True, refusal=entry.refusal)
-        return core._replace(named=True) if self._names.has(core.text) else None
+            # A meaning may have qualifiers of its own, as that of "mCRC" has.
+            meanings = (_without(entry.meaning, aside) for aside in _choices(entry.meaning))
+            meant = next((m for m in meanings if self._names.has(m.text)), Core(entry.meaning))
+            said, broader = meant.qualifiers + core.qualifiers, meant.broader or entry.broader
+            return Core(meant.text, said, broader or core.broader, True, entry.refusal)
+        # An eponym alone stands for its disease: "Crohn's".
+        endings = ("", " disease", " syndrome") if core.text.lower().endswith("'s") else ("",)
+        name = next(filter(self._names.has, (core.text + ending for ending in endings)), None)
+        return core._replace(text=name, named=True) if name else None
+
+
+def _choices(text: str) -> Iterator[Sequence[Phrase]]:
+    """What to set aside: nothing, then all the qualifiers but one, then all of them."""
+    yield []
+    found = _removable(text)
+    all_but_one = ([other for other in found if other != kept] for kept in found[:_MOST_TRIED])
+    yield from filter(None, [*all_but_one, found])
+
+
+def _removable(text: str) -> list[Phrase]:
+    return [phrase for phrase in qualifiers(text) if not _is_modifier(phrase)]
 
 
 def _is_modifier(phrase: Phrase) -> bool:
