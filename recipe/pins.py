@@ -65,6 +65,9 @@ FILES = {
     "CDR_DevelopmentSet.PubTator.txt": (
         "9e18d8e700168887a7919e62f67ac2ce2357e3f409a48ee992906abdd80fe3e5"
     ),
+    "chia.tar.xz": "6ed5fcad8bed77042216f8563ccd4f272cab371045eece6b10013d30e349e107",
+    "maccrobat.tar.xz": "6b54c8c20eadd680d9fdb2e84188a5d7bcb1765b8ad1acf7dae897fe16a03f55",
+    "medmentions-dev.conll": "347f190c624099df799c2890a0e6c0cc3227d5d4da6665ef4273928fcf5ea41b",
     "mondo_efo_mappings.tsv": "9f125e5b796508ab933354c06cd2b1c99c3e00e18497a8546f4d1f3c90e70a70",
     "mondo_exactmatch_doid.sssom.tsv": (
         "1718d8644f1dc681c8921cbfd6aa2a46a56751fa49dc064fcd124767118400b0"

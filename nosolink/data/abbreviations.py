@@ -27,12 +27,17 @@ class Abbreviations:
         self.text = text
 
     @cached_property
-    def long_forms(self) -> dict[str, str]:
+    def definitions(self) -> list[tuple[str, str]]:
+        """Each short form as it is written, with its long form."""
         brackets = _BRACKETS.finditer(self.text)
         pairs = (
             _definition(self.text[max(0, b.start() - _WINDOW) : b.start()], b[1]) for b in brackets
         )
-        return by_short_form(filter(None, pairs))
+        return list(filter(None, pairs))
+
+    @cached_property
+    def long_forms(self) -> dict[str, str]:
+        return by_short_form(self.definitions)
 
     def expand(self, mention: str, depth: int = _NESTING) -> str:
         """Write out the short forms in a mention, and those inside their definitions."""

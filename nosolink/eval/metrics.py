@@ -1,6 +1,6 @@
 """Accuracy over mentions and over articles, with bootstrap intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,11 +74,15 @@ def mention_scores(outcomes: Sequence[Outcome]) -> Scores:
 
 def document_rates(articles: Sequence[tuple[frozenset[str], frozenset[str]]]) -> dict[str, Rate]:
     """Micro precision, recall and F1 over each article's gold and predicted concepts."""
+    return set_rates("document", articles)
+
+
+def set_rates[T](name: str, articles: Sequence[tuple[Set[T], Set[T]]]) -> dict[str, Rate]:
     both, gold, predicted = np.array([(len(g & p), len(g), len(p)) for g, p in articles]).T
     return ratios(
         {
-            "document_precision": (both, predicted),
-            "document_recall": (both, gold),
-            "document_f1": (2 * both, gold + predicted),
+            f"{name}_precision": (both, predicted),
+            f"{name}_recall": (both, gold),
+            f"{name}_f1": (2 * both, gold + predicted),
         }
     )

@@ -7,3 +7,4 @@ VOCABULARIES = {"builtin": FOLDER / "vocabulary.json.xz", "mondo": FOLDER / "mon
 ENCODER = FOLDER / "encoder"
 RANKER = FOLDER / "ranker.safetensors"
 LEXICON = FOLDER / "lexicon.safetensors"
+FINDER = FOLDER / "finder"

@@ -36,6 +36,15 @@ def checked(text: str, kind: str = "mention") -> str:
     return text
 
 
+def checked_text(text: str) -> str:
+    """A text to annotate, which is the context of its mentions."""
+    if isinstance(text, str) and len(text) > CONTEXT_LIMIT:
+        raise NosolinkError(
+            f"a text of {len(text):,} characters is over the limit of {CONTEXT_LIMIT:,}"
+        )
+    return checked(text, "text")
+
+
 def check_top_k(top_k: int) -> None:
     if not isinstance(top_k, int | Integral) or top_k < 1:
         raise NosolinkError(f"top_k must be a whole number of at least 1, not {top_k!r}")

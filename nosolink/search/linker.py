@@ -11,21 +11,23 @@ from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
 from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
+from nosolink.finder import Finder
 from nosolink.indexer import Index, build_index, extend_index, load_index, save_index
 from nosolink.indexer.additions import Corrections
 from nosolink.indexer.builtin import builtin_folder, builtin_index
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
+from nosolink.search.annotate import Groups, annotate
 from nosolink.search.article import Article
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
-from nosolink.search.limits import check_top_k, checked, listed
+from nosolink.search.limits import check_top_k, checked, checked_text, listed
 from nosolink.search.map import BUILTIN_FOR, Mapper, spelled_prefix
 from nosolink.search.model import Model
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Mention
-from nosolink.search.results import Candidate, Link
+from nosolink.search.results import Annotation, Candidate, Link
 from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
@@ -53,8 +55,10 @@ class Linker:
         float16: bool = False,
         model: Model | None = None,
         lexicon: Lexicon | None = None,
+        finder: Finder | StrPath | None = None,
     ) -> None:
         self.index = index
+        self._finder = finder if isinstance(finder, Finder | None) else Finder.load(finder)
         nearest = Nearest(index, device, exact=exact, float16=float16)
         if device == "cpu":
             index.encoder.to(device)  # a transformer otherwise takes a GPU if torch sees one
@@ -66,7 +70,7 @@ class Linker:
             self._pipeline.mapper = Mapper(index, to)
         self.to = self._pipeline.mapper.prefix if self._pipeline.mapper else None
         self._plain = partial(
-            type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon
+            type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon, finder=self._finder
         )
         self._like = partial(self._plain, to=to, roll_up=self.roll_up)
         self._remake: Callable[[], Linker] = partial(self._like, index)
@@ -81,6 +85,7 @@ class Linker:
         device: Device = "auto",
         exact: bool = False,
         float16: bool = False,
+        finder: Finder | StrPath | None = None,
     ) -> Self:
         """Open an index folder; by default, the built-in vocabulary.
 
@@ -89,13 +94,14 @@ class Linker:
         branches, and each link then says which of them it falls under.
 
         `exact` scans the full vectors on a CPU too. `float16` halves their memory on a GPU.
+        `finder` is one of your own for `annotate`, or its folder.
         """
         name = "builtin"
         if index is None and to is not None:
             to = spelled_prefix(to, BUILTIN_FOR, "the built-in vocabularies")
             name = BUILTIN_FOR[to]
         loaded = builtin_index(name) if index is None else load_index(index)
-        linker = cls(loaded, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16)
+        linker = cls(loaded, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16, finder=finder)
         if index is None:
             linker._remake = partial(_reopen_builtin, linker._like, name, builtin_folder(name).name)
         else:
@@ -207,22 +213,46 @@ class Linker:
     ) -> list[list[Link]]:
         """For each document, a link for each disease mention, in the light of the others."""
         groups = [(d.text, [mention.text for mention in d.mentions]) for d in documents]
-        mentions: list[Mention] = []
-        for context, texts in groups:
-            article = self._article(context, texts)
-            mentions += [(text, article) for text in texts]
-        links = iter(self._link(mentions, _options(top_k, threshold, single), explain))
-        return [list(islice(links, len(texts))) for _, texts in groups]
+        return self._link_groups(groups, _options(top_k, threshold, single), explain)
+
+    @property
+    def finder(self) -> Finder:
+        return self._finder or Finder.shipped()
+
+    def annotate(
+        self, text: str, *, top_k: int = 1, threshold: float | None = None, single: bool = False, explain: bool = False
+    ) -> list[Annotation]:
+        """Find the diseases in running text and link them, in order of position.
+
+        The options are those of `link`. A disease that gets no id is still an annotation.
+        """
+        return self.annotate_many([text], top_k=top_k, threshold=threshold, single=single, explain=explain)[0]
+
+    def annotate_many(
+        self, texts: Iterable[str], *, top_k: int = 1, threshold: float | None = None, single: bool = False, explain: bool = False
+    ) -> list[list[Annotation]]:
+        """One list a text, each as `annotate` would give it."""
+        texts = list(map(checked_text, listed(texts, "texts")))
+        link = partial(self._link_groups, options=_options(top_k, threshold, single), explain=explain)
+        return list(annotate(texts, self.finder, self._pipeline.matcher, link))
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)
-        return self._pipeline.search(list(map(checked, listed(texts, "texts"))), top_k)
+        return self._pipeline.search(list(map(checked, checked_text, listed(texts, "texts"))), top_k)
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:
             return None
         return Article(self.index, self._pipeline.known, checked(text or "", "context"), mentions)
+
+    def _link_groups(self, groups: Groups, options: Options, explain: bool) -> list[list[Link]]:
+        mentions: list[Mention] = []
+        for context, texts in groups:
+            article = self._article(context, texts)
+            mentions += [(text, article) for text in texts]
+        links = iter(self._link(mentions, options, explain))
+        return [list(islice(links, len(texts))) for _, texts in groups]
 
     def _link(self, mentions: list[Mention], options: Options, explain: bool) -> list[Link]:
         """Each distinct mention goes through the pipeline once, a batch at a time."""

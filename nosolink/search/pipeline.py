@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nosolink.data.text import normalize
+from nosolink.finder import NameMatcher
 from nosolink.indexer.nearest import Nearest
+from nosolink.search.annotate import name_matcher
 from nosolink.search.answer import Rivals, answer, candidates, with_rivals
 from nosolink.search.decide import Decider
 from nosolink.search.discount import discount, guesses
@@ -105,6 +107,11 @@ class Pipeline:
         ]
 
     # Known names need none of these, so a process that links only those never waits for them.
+
+    @cached_property
+    def matcher(self) -> NameMatcher:
+        """A restricted linker finds what the whole one does, and links only part of it."""
+        return self.whole.matcher if self.whole else name_matcher(self.index)
 
     @cached_property
     def _retriever(self) -> Retriever:

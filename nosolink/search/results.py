@@ -132,3 +132,34 @@ class Link:
         if self.explanation:
             row["explanation"] = self.explanation.to_dict()
         return row
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A disease in running text: `text` is what stands from `start` up to `end`.
+
+    `link` says what the words name, and `assertion` what the text says of it. So a disease that is
+    denied has its ids too.
+    """
+
+    start: int
+    end: int
+    link: Link
+    assertion: Assertion = "present"
+
+    @property
+    def text(self) -> str:
+        return self.link.text
+
+    @property
+    def ids(self) -> list[str]:
+        return self.link.ids
+
+    @property
+    def confidence(self) -> float:
+        return self.link.confidence
+
+    def to_dict(self) -> dict[str, Any]:
+        """The span and its assertion, and then the fields of its link."""
+        span = {"start": self.start, "end": self.end, "assertion": self.assertion}
+        return span | self.link.to_dict()

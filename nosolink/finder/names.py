@@ -1,0 +1,100 @@
+"""Where a vocabulary's names stand in a text. It is how the finder knows a user's own names."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nosolink.arrays import Bools, Ints
+from nosolink.finder.tokens import Gap, Tokens
+from nosolink.resources import FOLDER
+
+WORDS = FOLDER / "words"
+
+MARKS = 10
+# Not the comma, which makes the list "hypertension, pulmonary embolism" start with a name.
+_WITHIN_NAMES = frozenset([*"-\u2010\u2011\u2013/.'\u2019_", "'s", "\u2019s", "'S", "\u2019S"])
+
+
+@cache
+def everyday_names() -> dict[str, bool]:
+    """Lay terms and clinical short forms, each with whether it often means something else."""
+    tables = (WORDS / name for name in ("lay_terms.tsv", "short_forms.tsv"))
+    lines = (line for table in tables for line in table.read_text("utf-8").splitlines())
+    rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
+    return {name: len(name) < 3 or "capitals" in rest for name, *rest in rows}
+
+
+class Matches(NamedTuple):
+    """The first and last token of each name, in order, and whether it is a short form."""
+
+    firsts: Ints
+    lasts: Ints
+    short: Bools
+
+    def only(self, kept: Bools) -> Matches:
+        return Matches(self.firsts[kept], self.lasts[kept], self.short[kept])
+
+
+class NameMatcher:
+    """Made from keys, each with whether it is that of a short form."""
+
+    def __init__(self, names: Iterable[tuple[str, bool]]) -> None:
+        self._short: dict[str, bool] = {}
+        for key, short in names:
+            self._short[key] = short and self._short.get(key, True)
+        self._beginnings: set[str] = set()
+        level = set(self._short)
+        while level := level - self._beginnings - {""}:
+            self._beginnings |= level
+            level = {key.rpartition(" ")[0] for key in level}
+
+    def match(self, tokens: Tokens) -> Matches:
+        """Every name, those within others too."""
+        shorts, beginnings = self._short, self._beginnings
+        pieces = [
+            f" {key}" if key else "" if word in _WITHIN_NAMES else "?"
+            for word, key in zip(tokens.words, tokens.keys, strict=True)
+        ]
+        following = list(map(pieces.__getitem__, tokens.ids.tolist()))
+        found = []
+        for start, end in pairwise(tokens.sentences.tolist()):
+            for first in range(start, end):
+                key, last = following[first][1:], first
+                while key in beginnings:
+                    if key in shorts and following[last]:
+                        found.append((first, last, shorts[key]))
+                    if (last := last + 1) == end:
+                        break
+                    key += following[last]
+        firsts, lasts, short = np.array(found, np.int64).reshape(-1, 3).T
+        return Matches(firsts, lasts, short.astype(bool))
+
+
+def mark(tokens: Tokens, matches: Matches) -> Bools:
+    """All that the network is told of a token besides its word: a row of `MARKS` flags."""
+    firsts, lasts, _ = matches
+    longest = np.diff(firsts, append=len(tokens)) > 0
+    longest &= lasts > np.append(-1, np.maximum.accumulate(np.where(longest, lasts, -1)))[:-1]
+    outer = matches.only(longest)
+    several = outer.only(outer.firsts < outer.lasts)
+    opened, closed = (np.bincount(at, minlength=len(tokens)) for at in several[:2])
+    places = [
+        outer.firsts[(outer.firsts == outer.lasts) & ~outer.short],
+        several.firsts,
+        (opened - closed).cumsum() > opened,
+        several.lasts,
+        outer.firsts[outer.short],
+        firsts[~longest & ~matches.short],
+        lasts[~longest & ~matches.short],
+        tokens.gaps == Gap.NONE,
+        tokens.gaps == Gap.LINE,
+        tokens.sentences[:-1],
+    ]
+    marks = np.zeros((len(tokens), MARKS), bool)
+    for column, rows in enumerate(places):
+        marks[rows, column] = True
+    marks[tokens.sentences[:-1], -3:-1] = False  # a sentence is read alike wherever it stands
+    return marks

@@ -1,0 +1,50 @@
+"""Running text: find its diseases, link them, and read what it says of each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+from nosolink.data.text import normalize
+from nosolink.finder import Finder, NameMatcher
+from nosolink.finder.names import everyday_names
+from nosolink.indexer import Index
+from nosolink.search.limits import MENTION_LIMIT
+from nosolink.search.results import Annotation, Link
+
+_BATCH = 1_000_000  # characters at a time, which bounds memory
+
+type Groups = list[tuple[str, list[str]]]  # texts, each with its mentions
+
+
+def annotate(
+    texts: Sequence[str],
+    finder: Finder,
+    names: NameMatcher,
+    link: Callable[[Groups], list[list[Link]]],
+) -> Iterator[list[Annotation]]:
+    for batch in _batches(texts):
+        found = [
+            [span for span in spans if span.end - span.start <= MENTION_LIMIT]
+            for spans in finder.find(batch, names)
+        ]
+        pairs = zip(batch, found, strict=True)
+        linked = link([(text, [text[s.start : s.end] for s in spans]) for text, spans in pairs])
+        for spans, links in zip(found, linked, strict=True):
+            yield [Annotation(s.start, s.end, link) for s, link in zip(spans, links, strict=True)]
+
+
+def name_matcher(index: Index) -> NameMatcher:
+    everyday = ((normalize(name), short) for name, short in everyday_names().items())
+    return NameMatcher(chain(zip(index.names.keys, index.names.short.tolist(), strict=True), everyday))
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if batch and size + len(text) > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text) + 1
+    if batch:
+        yield batch
