@@ -5,4 +5,13 @@ from nosolink.errors import NosolinkError
 from nosolink.indexer import add_to_index
 from nosolink.search import Annotation, Candidate, Link, Linker, Part
 
-__all__ = ["Annotation", "Candidate", "Concept", "Link", "Linker", "NosolinkError", "Part", "add_to_index"]
+__all__ = [
+    "Annotation",
+    "Candidate",
+    "Concept",
+    "Link",
+    "Linker",
+    "NosolinkError",
+    "Part",
+    "add_to_index",
+]

@@ -65,6 +65,7 @@ FILES = {
     "CDR_DevelopmentSet.PubTator.txt": (
         "9e18d8e700168887a7919e62f67ac2ce2357e3f409a48ee992906abdd80fe3e5"
     ),
+    "abstracts.txt": "4aaaac0c0f261304a8e3cfcb5aae4b66ce579b41b0827803566fab95a6969042",
     "chia.tar.xz": "6ed5fcad8bed77042216f8563ccd4f272cab371045eece6b10013d30e349e107",
     "maccrobat.tar.xz": "6b54c8c20eadd680d9fdb2e84188a5d7bcb1765b8ad1acf7dae897fe16a03f55",
     "medmentions-dev.conll": "347f190c624099df799c2890a0e6c0cc3227d5d4da6665ef4273928fcf5ea41b",

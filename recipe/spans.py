@@ -9,12 +9,14 @@ import tarfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from nosolink.data.documents import Annotation, Document
 from nosolink.data.text import normalize
 from nosolink.finder import NameMatcher
 from nosolink.finder.lessons import UNSURE
+from nosolink.finder.names import word_table
 from nosolink.finder.tokens import Tokens
 from recipe.pins import pinned_file
 
@@ -58,21 +60,36 @@ def for_training(document: Document, names: NameMatcher) -> Document:
     for a in document.annotations:
         if a.type in CONDITIONS:
             around = (starts <= a.start) & (ends >= a.end)
-            start, end = int(starts[around].min(initial=a.start)), int(ends[around].max(initial=a.end))
+            start, end = (
+                int(starts[around].min(initial=a.start)),
+                int(ends[around].max(initial=a.end)),
+            )
             text = document.text[start:end]
-            marked.append(Annotation(start, end, text, UNSURE if normalize(text) in _VAGUE else "Disease"))
-            edges.add(start)
+            if (key := normalize(text)) not in _placeholders():
+                marked.append(Annotation(start, end, text, UNSURE if key in _VAGUE else "Disease"))
+                edges.add(start)
     for a in sorted(document.annotations, key=lambda a: -a.end):
         if a.type in _DOUBTFUL | _SKIPPED or (a.type in _MODIFIERS and a.end + 1 in edges):
             unsure.append((a.start, a.end))
             edges.add(a.start)
-    # A name that was left unmarked is more often an oversight than no disease.
-    unsure += zip(starts[~matches.short].tolist(), ends[~matches.short].tolist(), strict=True)
+    # A name that was left unmarked is more often an oversight than no disease, unless it
+    # begins a longer term.
+    for start, end in zip(
+        starts[~matches.short].tolist(), ends[~matches.short].tolist(), strict=True
+    ):
+        if not any(a.start <= start and end < a.end for a in document.annotations):
+            unsure.append((start, end))
     for start, end in unsure:
         end = min([end, *(a.start for a in marked if a.is_disease and start <= a.start)])
         marked.append(Annotation(start, end, document.text[start:end], UNSURE))
     others = (a for a in document.annotations if a.type in _OTHER_THINGS)
     return replace(document, annotations=(*marked, *others))
+
+
+@cache
+def _placeholders() -> set[str]:
+    """MACCROBAT counts "healthy" among its signs."""
+    return {normalize(text) for text, why in word_table("not_diseases") if why == "placeholder"}
 
 
 def _read_brat(path: Path) -> list[Document]:

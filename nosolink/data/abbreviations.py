@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from nosolink.data.text import FUNCTION_WORDS, is_short_form, normalize
 
@@ -104,6 +104,7 @@ def _could_be_short(text: str) -> bool:
     return any(map(str.isalpha, text)) and not set(text) & set("=<>%")
 
 
+@lru_cache(maxsize=2**12)  # finding and linking read the same brackets
 def long_form(short: str, text: str) -> str | None:
     """The end of `text` that `short` abbreviates: by initials, or else the shortest fit."""
     starts = [token.start() for token in _TOKEN.finditer(text)]

@@ -6,4 +6,13 @@ from nosolink.eval.outcomes import Outcome
 from nosolink.eval.predictions import evaluate_predictions
 from nosolink.eval.subsets import Background
 
-__all__ = ["Background", "Evaluation", "FindingScores", "Outcome", "System", "evaluate", "evaluate_finding", "evaluate_predictions"]
+__all__ = [
+    "Background",
+    "Evaluation",
+    "FindingScores",
+    "Outcome",
+    "System",
+    "evaluate",
+    "evaluate_finding",
+    "evaluate_predictions",
+]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from nosolink.arrays import Bools, Ints
+from nosolink.data.text import is_short_form, normalize
 from nosolink.finder.tokens import Gap, Tokens
 from nosolink.resources import FOLDER
 
@@ -18,13 +19,21 @@ MARKS = 10
 _WITHIN_NAMES = frozenset([*"-\u2010\u2011\u2013/.'\u2019_", "'s", "\u2019s", "'S", "\u2019S"])
 
 
+def word_table(name: str) -> list[list[str]]:
+    lines = (WORDS / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("# ")]
+
+
 @cache
-def everyday_names() -> dict[str, bool]:
+def glossary_names() -> dict[str, bool]:
     """Lay terms and clinical short forms, each with whether it often means something else."""
-    tables = (WORDS / name for name in ("lay_terms.tsv", "short_forms.tsv"))
-    lines = (line for table in tables for line in table.read_text("utf-8").splitlines())
-    rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
+    rows = word_table("lay_terms") + word_table("short_forms")
     return {name: len(name) < 3 or "capitals" in rest for name, *rest in rows}
+
+
+def keyed(name: str) -> tuple[str, bool]:
+    """A name's key, and whether it is a short form. Longer capitals are a word in upper case."""
+    return normalize(name), is_short_form(name) and sum(map(str.isalpha, name)) <= 5
 
 
 class Matches(NamedTuple):
@@ -36,6 +45,11 @@ class Matches(NamedTuple):
 
     def only(self, kept: Bools) -> Matches:
         return Matches(self.firsts[kept], self.lasts[kept], self.short[kept])
+
+    def cover(self, tokens: int) -> Bools:
+        """Whether each of so many tokens is part of a name."""
+        opened, closed = (np.bincount(at, minlength=tokens) for at in (self.firsts, self.lasts))
+        return np.asarray((opened - closed).cumsum() + closed > 0)
 
 
 class NameMatcher:
@@ -50,6 +64,10 @@ class NameMatcher:
         while level := level - self._beginnings - {""}:
             self._beginnings |= level
             level = {key.rpartition(" ")[0] for key in level}
+
+    @classmethod
+    def with_glossary(cls, names: Iterable[tuple[str, bool]]) -> Self:
+        return cls([*names, *((normalize(n), short) for n, short in glossary_names().items())])
 
     def match(self, tokens: Tokens) -> Matches:
         """Every name, those within others too."""
@@ -77,14 +95,14 @@ def mark(tokens: Tokens, matches: Matches) -> Bools:
     """All that the network is told of a token besides its word: a row of `MARKS` flags."""
     firsts, lasts, _ = matches
     longest = np.diff(firsts, append=len(tokens)) > 0
-    longest &= lasts > np.append(-1, np.maximum.accumulate(np.where(longest, lasts, -1)))[:-1]
+    longest &= lasts > np.append([-1], np.maximum.accumulate(np.where(longest, lasts, -1)))[:-1]
     outer = matches.only(longest)
     several = outer.only(outer.firsts < outer.lasts)
-    opened, closed = (np.bincount(at, minlength=len(tokens)) for at in several[:2])
+    inner = several._replace(firsts=several.firsts + 1, lasts=several.lasts - 1)
     places = [
         outer.firsts[(outer.firsts == outer.lasts) & ~outer.short],
         several.firsts,
-        (opened - closed).cumsum() > opened,
+        inner.cover(len(tokens)),
         several.lasts,
         outer.firsts[outer.short],
         firsts[~longest & ~matches.short],

@@ -1,4 +1,4 @@
-"""The tagger in NumPy: residual convolutions over a sentence's words. `training` has its twin."""
+"""The tagger in NumPy: residual convolutions over a sentence's words. `tagger` is its twin."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -7,6 +7,7 @@ import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.finder.tags import TAGS
+from nosolink.finder.tokens import Tokens
 
 DILATIONS = (1, 2, 2, 1)
 MARGIN = max(DILATIONS)  # blank rows around a sentence, which keep the next one out of its reach
@@ -28,8 +29,9 @@ def embed(weights: Weights, numbers: Floats, traits: Ints) -> Floats:
     return _linear(weights, "word", np.maximum(_linear(weights, "hidden", inputs), 0))
 
 
-def score(weights: Weights, words: Floats, ids: Ints, marks: Bools, sentences: Ints, genres: Floats) -> Floats:
-    """The log probability of each tag for each token."""
+def score(weights: Weights, words: Floats, tokens: Tokens, marks: Bools, genres: Floats) -> Floats:
+    """The log probability of each tag for each token. `genres` has a row for each sentence."""
+    ids, sentences = tokens.ids, tokens.sentences
     logits = np.empty((len(ids), TAGS), np.float32)
     blocks = np.diff(sentences[:-1] // _IN_CACHE, prepend=-1, append=-1).nonzero()[0]
     for first, last in pairwise(blocks.tolist()):
@@ -40,7 +42,9 @@ def score(weights: Weights, words: Floats, ids: Ints, marks: Bools, sentences: I
     return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
 
 
-def _logits(weights: Weights, words: Floats, marks: Bools, sentences: Ints, genres: Floats) -> Floats:
+def _logits(
+    weights: Weights, words: Floats, marks: Bools, sentences: Ints, genres: Floats
+) -> Floats:
     owners, rows, size = spread(sentences)
     means = np.add.reduceat(words, sentences[:-1]) / np.diff(sentences).astype("f4")[:, None]
     words += np.tanh(_linear(weights, "topic", np.hstack([means, genres])))[owners]

@@ -34,11 +34,3 @@ def decode(scores: Floats, sentences: Ints) -> tuple[Ints, Ints]:
         tags[rows - 1] = previous[rows, tags[rows]]
     only = tags == ONLY
     return doubtful[only | (tags == BEGIN)], doubtful[only | (tags == LAST)]
-
-
-def probability(scores: Floats, first: int, last: int) -> float:
-    """How likely exactly these tokens are to be a span: as likely as the weakest one's tag."""
-    if first == last:
-        return float(np.exp(scores.item(first, ONLY)))
-    inner = [scores.item(token, INSIDE) for token in range(first + 1, last)]
-    return float(np.exp(min(scores.item(first, BEGIN), scores.item(last, LAST), *inner)))

@@ -18,6 +18,7 @@ from nosolink.finder.tokens import Gap, Tokens
 
 DIMENSIONS = 64
 NUMBERS = DIMENSIONS + 3
+_MOST_TRAITS = 13_000
 _RAREST_TRAIT = 4
 _REPEATS = re.compile(r"(.)\1\1+")
 _DIGIT = re.compile(r"\d")
@@ -50,7 +51,8 @@ class WordTable:
         counts: Counter[int] = Counter()
         for word, count in zip(tokens.words, np.bincount(tokens.ids).tolist(), strict=True):
             counts.update(dict.fromkeys(_traits(word), count))
-        traits = sorted({0, *(trait for trait, n in counts.items() if n >= _RAREST_TRAIT)})
+        common = (trait for trait, n in counts.most_common(_MOST_TRAITS) if n >= _RAREST_TRAIT)
+        traits = sorted({0, *common})  # never empty
         return cls(encoder.features, codes, scales, odds, np.array(traits, np.uint32))
 
     def numbers(self, keys: Sequence[str]) -> Floats:

@@ -1,12 +1,8 @@
 """Running text: find its diseases, link them, and read what it says of each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 
-from nosolink.data.text import normalize
 from nosolink.finder import Finder, NameMatcher
-from nosolink.finder.names import everyday_names
-from nosolink.indexer import Index
 from nosolink.search.limits import MENTION_LIMIT
 from nosolink.search.results import Annotation, Link
 
@@ -30,11 +26,6 @@ def annotate(
         linked = link([(text, [text[s.start : s.end] for s in spans]) for text, spans in pairs])
         for spans, links in zip(found, linked, strict=True):
             yield [Annotation(s.start, s.end, link) for s, link in zip(spans, links, strict=True)]
-
-
-def name_matcher(index: Index) -> NameMatcher:
-    everyday = ((normalize(name), short) for name, short in everyday_names().items())
-    return NameMatcher(chain(zip(index.names.keys, index.names.short.tolist(), strict=True), everyday))
 
 
 def _batches(texts: Sequence[str]) -> Iterator[list[str]]:

@@ -70,7 +70,13 @@ class Linker:
             self._pipeline.mapper = Mapper(index, to)
         self.to = self._pipeline.mapper.prefix if self._pipeline.mapper else None
         self._plain = partial(
-            type(self), device=device, exact=exact, float16=float16, model=model, lexicon=lexicon, finder=self._finder
+            type(self),
+            device=device,
+            exact=exact,
+            float16=float16,
+            model=model,
+            lexicon=lexicon,
+            finder=self._finder,
         )
         self._like = partial(self._plain, to=to, roll_up=self.roll_up)
         self._remake: Callable[[], Linker] = partial(self._like, index)
@@ -101,7 +107,15 @@ class Linker:
             to = spelled_prefix(to, BUILTIN_FOR, "the built-in vocabularies")
             name = BUILTIN_FOR[to]
         loaded = builtin_index(name) if index is None else load_index(index)
-        linker = cls(loaded, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16, finder=finder)
+        linker = cls(
+            loaded,
+            to=to,
+            roll_up=roll_up,
+            device=device,
+            exact=exact,
+            float16=float16,
+            finder=finder,
+        )
         if index is None:
             linker._remake = partial(_reopen_builtin, linker._like, name, builtin_folder(name).name)
         else:
@@ -220,26 +234,44 @@ class Linker:
         return self._finder or Finder.shipped()
 
     def annotate(
-        self, text: str, *, top_k: int = 1, threshold: float | None = None, single: bool = False, explain: bool = False
+        self,
+        text: str,
+        *,
+        top_k: int = 1,
+        threshold: float | None = None,
+        single: bool = False,
+        explain: bool = False,
     ) -> list[Annotation]:
         """Find the diseases in running text and link them, in order of position.
 
         The options are those of `link`. A disease that gets no id is still an annotation.
         """
-        return self.annotate_many([text], top_k=top_k, threshold=threshold, single=single, explain=explain)[0]
+        return self.annotate_many(
+            [text], top_k=top_k, threshold=threshold, single=single, explain=explain
+        )[0]
 
     def annotate_many(
-        self, texts: Iterable[str], *, top_k: int = 1, threshold: float | None = None, single: bool = False, explain: bool = False
+        self,
+        texts: Iterable[str],
+        *,
+        top_k: int = 1,
+        threshold: float | None = None,
+        single: bool = False,
+        explain: bool = False,
     ) -> list[list[Annotation]]:
         """One list a text, each as `annotate` would give it."""
         texts = list(map(checked_text, listed(texts, "texts")))
-        link = partial(self._link_groups, options=_options(top_k, threshold, single), explain=explain)
+        link = partial(
+            self._link_groups, options=_options(top_k, threshold, single), explain=explain
+        )
         return list(annotate(texts, self.finder, self._pipeline.matcher, link))
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)
-        return self._pipeline.search(list(map(checked, checked_text, listed(texts, "texts"))), top_k)
+        return self._pipeline.search(
+            list(map(checked, checked_text, listed(texts, "texts"))), top_k
+        )
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:

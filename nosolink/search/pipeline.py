@@ -7,7 +7,6 @@ from typing import NamedTuple
 from nosolink.data.text import normalize
 from nosolink.finder import NameMatcher
 from nosolink.indexer.nearest import Nearest
-from nosolink.search.annotate import name_matcher
 from nosolink.search.answer import Rivals, answer, candidates, with_rivals
 from nosolink.search.decide import Decider
 from nosolink.search.discount import discount, guesses
@@ -111,7 +110,10 @@ class Pipeline:
     @cached_property
     def matcher(self) -> NameMatcher:
         """A restricted linker finds what the whole one does, and links only part of it."""
-        return self.whole.matcher if self.whole else name_matcher(self.index)
+        if self.whole:
+            return self.whole.matcher
+        names = self.index.names
+        return NameMatcher.with_glossary(zip(names.keys, names.short.tolist(), strict=True))
 
     @cached_property
     def _retriever(self) -> Retriever:
