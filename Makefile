@@ -41,11 +41,13 @@ gpu: $(VENV)/.base
 
 resources: $(VENV)/.dev
 	$(BIN)/python -m recipe $(DATA)
+	$(BIN)/python -m recipe.finder $(DATA)
 
 figures: gensim
 	$(BIN)/python -m benchmarks.development $(DATA)
 	$(BIN)/python -m benchmarks.accuracy $(DATA) --sources build
 	$(BIN)/python -m benchmarks.systems $(DATA)
+	$(BIN)/python -m benchmarks.finding $(DATA)
 
 $(BIN)/python:
 	@$(PYTHON) -c "" 2>/dev/null || { \

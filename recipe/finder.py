@@ -5,7 +5,6 @@ all of those, and from trial criteria and case reports.
 """
 
 import logging
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -24,7 +23,7 @@ from nosolink.data.files import read_lines
 from nosolink.finder import Finder, NameMatcher
 from nosolink.finder.lessons import UNSURE
 from nosolink.finder.names import keyed
-from nosolink.finder.settle import settle
+from nosolink.finder.settle import PROTEIN, settle
 from nosolink.finder.tokens import Tokens
 from nosolink.finder.training import Supplement, train_finder
 from recipe.__main__ import CORPORA
@@ -39,7 +38,6 @@ EPOCHS = 24
 # The share of each that an epoch reads, and its strictness. In notes a miss is the worse error.
 SUPPLEMENTS = {"Chia": (0.3, 0.4), "MACCROBAT": (0.5, 0.1), "MedMentions": (0.25, 1.0)}
 _SURE = 0.7  # the probability from which a teacher's span is taught
-_PROTEIN = re.compile(r"([ -]necrosis|(?<=necrosis))[ -]factor", re.IGNORECASE)
 
 Development = Annotated[
     Path | None, typer.Option(help="Leave out the development sets, and save in this folder.")
@@ -72,7 +70,7 @@ def main(data: Data, development: Development = None) -> None:
 
 def _without_proteins(document: Document) -> Document:
     """BC5CDR marks two diseases in "tumor necrosis factor"."""
-    kept = (a for a in document.annotations if not _PROTEIN.match(document.text, a.end))
+    kept = (a for a in document.annotations if not PROTEIN.match(document.text, a.end))
     return replace(document, annotations=tuple(kept))
 
 

@@ -40,9 +40,9 @@ def test_every_concepts_own_name_links_to_a_concept_of_that_name(builtin):
     assert sum(right) / len(right) > 0.995  # a few concepts share their preferred name
 
 
-def test_the_resources_fit_in_twenty_megabytes():
+def test_the_resources_fit_in_thirty_megabytes():
     files = [path for path in resources.FOLDER.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 20e6
+    assert sum(path.stat().st_size for path in files) < 30e6
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/linking.md"])

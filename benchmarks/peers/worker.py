@@ -87,6 +87,15 @@ def link(job: dict[str, Any]) -> dict[str, Any]:
     return figures
 
 
+def annotate(job: dict[str, Any]) -> dict[str, Any]:
+    clock = CLOCKS[job["clock"]]
+    find = import_module(f"benchmarks.peers.tools.{job['tool']}").annotator(Path(job["folder"]))
+    find("Wilson disease is rare.")
+    start = clock()
+    spans = list(map(find, job["texts"]))
+    return {"spans": spans, "seconds": clock() - start}
+
+
 def work(task: str, scratch: Path, python: str = sys.executable, **job: Any) -> dict[str, Any]:
     """Run one of this module's tasks in a fresh process."""
     file = scratch / "job.json"
@@ -102,6 +111,6 @@ def work(task: str, scratch: Path, python: str = sys.executable, **job: Any) -> 
 
 
 if __name__ == "__main__":
-    task = {"build": build, "link": link, "command": command}[sys.argv[1]]
+    task = {"build": build, "link": link, "annotate": annotate, "command": command}[sys.argv[1]]
     job_file = Path(sys.argv[2])
     job_file.write_text(json.dumps(task(json.loads(job_file.read_bytes()))))

@@ -1,5 +1,6 @@
 """From tags to spans, settled across a document: what names a disease once does so throughout."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from nosolink.finder.names import NameMatcher
 from nosolink.finder.tags import OUTSIDE, decode
 from nosolink.finder.tokens import Tokens
 
+# After a span, this makes it part of a protein's name: "tumor necrosis factor", "rheumatoid factor".
+PROTEIN = re.compile(r"([\s-]+necrosis)?[\s-]+factor\b", re.IGNORECASE)
 _LIKELY = 0.4  # the mean probability from which a string is a span wherever it stands
 _LONG_FORM_WEIGHT = 2 / 3  # in the probability of its short form
 
@@ -43,7 +46,9 @@ def settle(tokens: Tokens, scores: Floats) -> list[list[Span]]:
 def _spans(tokens: Tokens, inside: Floats, firsts: Ints, lasts: Ints) -> list[list[Span]]:
     owners = tokens.owners(firsts)
     starts, ends = np.array([tokens.starts[firsts], tokens.ends[lasts]]) - tokens.origins[owners]
-    sums = np.add.reduceat(np.pad(inside, (0, 1)), np.column_stack([firsts, lasts + 1]).ravel())[::2]
+    sums = np.add.reduceat(np.pad(inside, (0, 1)), np.column_stack([firsts, lasts + 1]).ravel())[
+        ::2
+    ]
     means = sums / (lasts + 1 - firsts)
     found = map(Span, starts.tolist(), ends.tolist(), means.tolist(), strict=True)
     spans: list[list[Span]] = [[] for _ in tokens.origins[1:]]
@@ -86,7 +91,8 @@ def _agreed(
     places |= {short: [] for short, chance in defined.items() if chance}
     repeats = [span for span in repeats if forms[strings[span]] in places]
     for span in _apart(len(text), [*tagged, *sorted(repeats, key=lambda s: s.start - s.end)]):
-        places[forms[strings[span]]].append(span)
+        if not PROTEIN.match(text, span.end):
+            places[forms[strings[span]]].append(span)
     settled = []
     for form, spans in places.items():
         chance = sum(span.probability for span in spans) / max(1, len(spans))

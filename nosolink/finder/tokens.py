@@ -82,7 +82,7 @@ class Tokens:
         traits = [(w in _STOPS, w in _SHORTENED, w[0].islower()) for w in self.words]
         stop, shortened, lower = np.array(traits, bool).reshape(-1, 3)[self.ids].T
         opens = self.gaps == Gap.PARAGRAPH
-        stop[1:] &= ~shortened[:-1] | (self.gaps[:-1] == Gap.PARAGRAPH)
+        stop[1:] &= ~shortened[:-1] | (self.gaps[1:] > Gap.NONE)
         opens[1:] |= stop[:-1] & (self.gaps[1:] > Gap.NONE) & ~lower[1:]
         bounds = np.append(opens.nonzero()[0], len(self))
         long = (np.diff(bounds) > LONGEST_SENTENCE).nonzero()[0].tolist()

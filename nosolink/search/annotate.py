@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from nosolink.finder import Finder, NameMatcher
+from nosolink.finder import Finder, NameMatcher, Span
 from nosolink.search.limits import MENTION_LIMIT
-from nosolink.search.results import Annotation, Link
+from nosolink.search.reading.assertion import strongest
+from nosolink.search.reading.prose import assertions
+from nosolink.search.results import Annotation, Assertion, Link
 
 _BATCH = 1_000_000  # characters at a time, which bounds memory
 
@@ -24,8 +26,15 @@ def annotate(
         ]
         pairs = zip(batch, found, strict=True)
         linked = link([(text, [text[s.start : s.end] for s in spans]) for text, spans in pairs])
-        for spans, links in zip(found, linked, strict=True):
-            yield [Annotation(s.start, s.end, link) for s, link in zip(spans, links, strict=True)]
+        for text, spans, links in zip(batch, found, linked, strict=True):
+            said = assertions(text, [(span.start, span.end) for span in spans])
+            yield list(map(_annotation, spans, links, said, strict=True))
+
+
+def _annotation(span: Span, link: Link, said: Assertion) -> Annotation:
+    """The span's own words may assert too, as "no fever" does."""
+    own = {part.assertion for part in link.parts or link.excluded}
+    return Annotation(span.start, span.end, link, strongest(said, *own) if len(own) == 1 else said)
 
 
 def _batches(texts: Sequence[str]) -> Iterator[list[str]]:

@@ -269,9 +269,7 @@ class Linker:
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)
-        return self._pipeline.search(
-            list(map(checked, checked_text, listed(texts, "texts"))), top_k
-        )
+        return self._pipeline.search(list(map(checked, listed(texts, "texts"))), top_k)
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:

@@ -153,7 +153,7 @@ class Annotation:
 
     @property
     def ids(self) -> list[str]:
-        return self.link.ids
+        return [part.candidate.id for part in self.link.parts or self.link.excluded]
 
     @property
     def confidence(self) -> float:
@@ -162,4 +162,4 @@ class Annotation:
     def to_dict(self) -> dict[str, Any]:
         """The span and its assertion, and then the fields of its link."""
         span = {"start": self.start, "end": self.end, "assertion": self.assertion}
-        return span | self.link.to_dict()
+        return span | self.link.to_dict() | {"ids": self.ids}

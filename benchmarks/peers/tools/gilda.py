@@ -1,5 +1,6 @@
 """Gilda: a dictionary look-up over spelling variants. It has no call for many strings."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from gilda import Grounder, Term, dump_terms
@@ -25,3 +26,15 @@ def load(folder: Path) -> Tool:
         lambda texts: list(map(ground, texts)),
         lambda texts: [[f"{m.term.db}:{m.term.id}" for m in ground(text)[:1]] for text in texts],
     )
+
+
+def annotator(folder: Path) -> Callable[[str], list[tuple[int, int, str]]]:
+    """Each span's start, end and best id, without the models that Gilda would download."""
+    from gilda.ner import annotate
+
+    grounder = Grounder(folder / "terms.tsv.gz")
+    grounder.gilda_disambiguators, grounder.adeft_disambiguators = {}, {}
+    return lambda text: [
+        (found.start, found.end, f"{found.matches[0].term.db}:{found.matches[0].term.id}")
+        for found in annotate(text, grounder=grounder)
+    ]
