@@ -29,13 +29,18 @@ from nosolink.search.linker import THRESHOLD
 from nosolink.search.model import Model
 
 PAGE = "docs/accuracy.md"
-Way = Callable[[Linker, Document], list[Link]]
+LinkingMethod = Callable[[Linker, Document], list[Link]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--work", type=Path, default=Path("build"), help="the recipe's folder")
+    parser.add_argument(
+        "--no-ablation",
+        action="store_true",
+        help="leave the ablation table as it is; it needs the peers' environment, for Ab3P",
+    )
     arguments = parser.parse_args()
     folder = arguments.work / "development"
     encoder = load_encoder(folder / resources.ENCODER.name)
@@ -60,6 +65,8 @@ def main() -> None:
     labels = [*names, "both"] * 2
     rows = [[f"{row[0]}, {label}", *row[1:]] for row, label in zip(rows, labels, strict=True)]
     publish(PAGE, "development", table(header, rows))
+    if arguments.no_ablation:
+        return
 
     ablation = [
         [label, *(percent(_exact_set(way, *pair)) for pair in standard)]
@@ -91,12 +98,12 @@ def _share(outcomes: Sequence[Outcome]) -> str:
     return f"{percent(sum(o.right for o in outcomes) / len(outcomes))} (n = {len(outcomes):,})"
 
 
-def _exact_set(way: Way, linker: Linker, documents: list[Document]) -> float:
+def _exact_set(way: LinkingMethod, linker: Linker, documents: list[Document]) -> float:
     links = [way(linker, document) for document in documents]
     return score(documents, links, linker.index.vocabulary).exact_set
 
 
-def _ways(documents: list[Document]) -> dict[str, Way]:
+def _ways(documents: list[Document]) -> dict[str, LinkingMethod]:
     texts = [document.text for document in documents]
     command = [peers_python(), "-m", "benchmarks.peers.ab3p"]
     found = subprocess.check_output(command, input=json.dumps(texts).encode(), cwd=ROOT)

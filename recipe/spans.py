@@ -14,9 +14,9 @@ from pathlib import Path
 
 from nosolink.data.documents import Annotation, Document
 from nosolink.data.text import normalize
+from nosolink.data.word_tables import word_table
 from nosolink.finder import NameMatcher
 from nosolink.finder.lessons import UNSURE
-from nosolink.finder.names import word_table
 from nosolink.finder.tokens import Tokens
 from recipe.pins import pinned_file
 

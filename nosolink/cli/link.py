@@ -4,14 +4,13 @@ import logging
 import os
 import stat
 import sys
-from collections import Counter
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
+from nosolink.cli.options import DeviceOption, ForceOption, IndexOption, RollUpOption, ToOption
 from nosolink.cli.progress import progress_bar
 from nosolink.data.files import require_replaceable
 from nosolink.data.source import UnclearError, suffix_of
@@ -19,7 +18,7 @@ from nosolink.data.tables import Quotes
 from nosolink.errors import NosolinkError
 from nosolink.formats.detection import SUFFIXES
 from nosolink.formats.folders import link_folder
-from nosolink.formats.mentions import Reading, given_mentions, open_mentions
+from nosolink.formats.mentions import ReadOptions, given_mentions, open_mentions
 from nosolink.formats.stream import Stream
 from nosolink.formats.writers import BINARY, output_format
 from nosolink.search import Linker
@@ -62,11 +61,16 @@ def link(
     format_: Annotated[Format | None, Option("--format", help="How to write.")] = None,
     force: ForceOption = False,
     index: IndexOption = None,
+    to: ToOption = None,
+    roll_up: RollUpOption = None,
     top_k: Annotated[int, Option(min=1, help="Candidates to show.")] = 1,
     threshold: Annotated[
         float | None, Option(help="Abstain below this probability; 0 always answers.")
     ] = None,
     single: Annotated[bool, Option("--single", help="Never give several concepts.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show each mention's route and its candidates' evidence.")
+    ] = False,
     branch: Annotated[
         list[str] | None, Option(metavar="ID", help="Only this concept and those below it.")
     ] = None,
@@ -86,7 +90,7 @@ def link(
     input_format: Annotated[InputFormat | None, _reading("Where the name does not tell.")] = None,
 ) -> None:
     """Link disease names, given as arguments, in a file or on standard input, to concepts."""
-    reading = Reading(
+    read_options = ReadOptions(
         input_format,
         column,
         context_column,
@@ -97,7 +101,7 @@ def link(
         header_row,
         quotes,
     )
-    path = _input(texts or [], input_, reading)
+    path = _input(texts or [], input_, read_options)
     output = None if output == Path("-") else output
     if path:
         _check_apart(path, output)
@@ -108,25 +112,28 @@ def link(
     watched = bool(path) and sys.stderr.isatty() and (bool(output) or not sys.stdout.isatty())
     try:
         given = nullcontext(given_mentions(texts or [], context))
-        with open_mentions(path, reading) if path else given as mentions:
+        with open_mentions(path, read_options) if path else given as mentions:
             if mentions.format == "text" and not output and sys.stdout.isatty():
                 format_ = format_ or "table"
-            chosen = output_format(mentions.format, output, format_)
-            linker = Linker.load(index, device=device, exact=exact, float16=float16)
+            chosen = output_format(mentions.format, output, format_, explain=explain)
+            linker = Linker.load(
+                index, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16
+            )
             linker = linker.restrict(branch=branch, prefix=prefix)
             with progress_bar(watched) as on_batch:
-                stream = Stream(linker, top_k, threshold, single, on_batch)
+                stream = Stream(linker, top_k, threshold, single, explain, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):
-                    link_folder(stream, Path(path), mentions.files, output, reading)
+                    link_folder(stream, Path(path), mentions.files, output, read_options)
                 else:
                     stream.write(mentions, output, chosen)
     except UnclearError as error:
         raise NosolinkError(f"{error}{_ADVICE[error.option]}") from error
     if path:
-        log.info(_summary(stream.tally))
+        for line in stream.tally.summary():
+            log.info(line)
 
 
-def _input(texts: list[str], path: str | None, reading: Reading) -> str | None:
+def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str | None:
     """The file to read, or None where the mentions are arguments."""
     if texts in ([], ["-"]):
         if not texts and not path and sys.stdin.isatty():
@@ -135,11 +142,11 @@ def _input(texts: list[str], path: str | None, reading: Reading) -> str | None:
     if path:
         raise NosolinkError("give either mentions or --input, not both")
     for number, text in enumerate(texts, 1):
-        if fault := excess(text, reading.context or ""):
+        if fault := excess(text, read_options.context or ""):
             raise NosolinkError(f"argument {number}: {fault}")
         if suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator"):
             raise NosolinkError(f"{text} looks like a file; to link what it holds, give --input")
-    if reading != Reading(context=reading.context):
+    if read_options != ReadOptions(context=read_options.context):
         raise NosolinkError("the options for reading a file need --input")
     return None
 
@@ -154,8 +161,3 @@ def _check_apart(path: str, output: Path | None) -> None:
             )
         if output and Path(path).resolve() in output.resolve().parents:
             raise NosolinkError(f"{output} is inside the input folder; choose another output")
-
-
-def _summary(tally: Counter[str]) -> str:
-    refused = f", {tally['refused']:,} refused" if tally["refused"] else ""
-    return f"{tally['linked']:,} linked, {tally['abstained']:,} abstained{refused}"

@@ -9,19 +9,12 @@ import numpy as np
 
 from nosolink.arrays import Bools, Ints
 from nosolink.data.text import is_short_form, normalize
+from nosolink.data.word_tables import word_table
 from nosolink.finder.tokens import Gap, Tokens
-from nosolink.resources import FOLDER
-
-WORDS = FOLDER / "words"
 
 MARKS = 10
 # Not the comma, which makes the list "hypertension, pulmonary embolism" start with a name.
 _WITHIN_NAMES = frozenset([*"-\u2010\u2011\u2013/.'\u2019_", "'s", "\u2019s", "'S", "\u2019S"])
-
-
-def word_table(name: str) -> list[list[str]]:
-    lines = (WORDS / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
-    return [line.split("\t") for line in lines if line and not line.startswith("# ")]
 
 
 @cache

@@ -6,8 +6,9 @@ from random import Random
 from string import ascii_uppercase
 
 from nosolink.data.text import is_short_form
+from nosolink.data.word_tables import word_table
 from nosolink.finder.lessons import Lesson, Piece
-from nosolink.finder.names import glossary_names, word_table
+from nosolink.finder.names import glossary_names
 
 _SWAPPED = 0.2
 _LISTS = 0.05  # for each sentence

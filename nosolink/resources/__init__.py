@@ -8,3 +8,4 @@ ENCODER = FOLDER / "encoder"
 RANKER = FOLDER / "ranker.safetensors"
 LEXICON = FOLDER / "lexicon.safetensors"
 FINDER = FOLDER / "finder"
+WORDS = FOLDER / "words"  # tables that are written, and not made by the recipe

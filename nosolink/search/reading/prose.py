@@ -84,12 +84,17 @@ class _Sentence:
         marks = [_Mark(start, end, "disease") for start, end in spans]
         self.text = _blotted(text.translate(_PLAIN), marks)
         for start, end, (assertion, kind) in _cues().find(self.text):
-            marks.append(_Mark(start, end, kind.replace("none", "stop"), cast(Assertion, assertion)))
+            marks.append(
+                _Mark(start, end, kind.replace("none", "stop"), cast(Assertion, assertion))
+            )
         rest = _blotted(self.text, marks[len(spans) :])
         marks += [_Mark(*sign.span(), sign.lastgroup or "") for sign in _PUNCTUATION.finditer(rest)]
         self.marks = [_Mark(0, 0, "edge"), *sorted(marks), _Mark(len(text), len(text), "edge")]
         # The number of words before each mark.
-        self.gaps = [0, *(len(_WORD.findall(rest, a.end, b.start)) for a, b in pairwise(self.marks))]
+        self.gaps = [
+            0,
+            *(len(_WORD.findall(rest, a.end, b.start)) for a, b in pairwise(self.marks)),
+        ]
 
     def labels(self, section: Assertion) -> list[Assertion]:
         labels: dict[int, Assertion] = {}
