@@ -79,8 +79,9 @@ def _annotated(
 ) -> Iterator[Document]:
     for batch in batched(texts, 500, strict=False):
         tokens = Tokens.of(batch)
-        scores = np.logaddexp.reduce([teacher.score(tokens, names) for teacher in teachers])
-        for text, spans in zip(batch, settle(tokens, scores - np.log(len(teachers))), strict=True):
+        votes = np.array([teacher.score(tokens, names) for teacher in teachers])
+        scores = np.asarray(np.logaddexp.reduce(votes) - np.log(len(teachers)))
+        for text, spans in zip(batch, settle(tokens, scores), strict=True):
             marked = (
                 Annotation(start, end, text[start:end], "Disease" if chance > _SURE else UNSURE)
                 for start, end, chance in spans

@@ -15,16 +15,15 @@ from nosolink.arrays import Floats
 from nosolink.data import text
 from nosolink.data.files import StrPath, require_free, staged
 from nosolink.errors import NosolinkError
+from nosolink.finder.constraints import constrain
 from nosolink.finder.names import NameMatcher, mark
 from nosolink.finder.network import Weights, embed, score
 from nosolink.finder.settle import Span, settle
-from nosolink.finder.tags import OUTSIDE
 from nosolink.finder.tokens import Tokens
 from nosolink.finder.words import WordTable, genres
 from nosolink.resources import FINDER
 
 FORMAT = 1
-_RULED_OUT = -50  # a log probability
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,11 +49,7 @@ class Finder:
         numbers, traits = self.words.numbers(tokens.keys), self.words.trait_rows(tokens.words)
         words, matches = embed(self.weights, numbers, traits), names.match(tokens)
         scores = score(self.weights, words, tokens, mark(tokens, matches), genres(numbers, tokens))
-        # The tagger has no grounds to overrule a vocabulary on a word that it never met.
-        unmet = (traits[:, 0] == len(self.words.traits))[tokens.ids].cumsum()
-        before = np.append(0, unmet)[matches.firsts]
-        trusted = matches.only(~matches.short & (unmet[matches.lasts] > before))
-        scores[trusted.cover(len(tokens)), OUTSIDE] = _RULED_OUT
+        constrain(scores, tokens, matches, unmet=traits[:, 0] == len(self.words.traits))
         return scores
 
     @classmethod

@@ -92,7 +92,7 @@ def mark(tokens: Tokens, matches: Matches) -> Bools:
     outer = matches.only(longest)
     several = outer.only(outer.firsts < outer.lasts)
     inner = several._replace(firsts=several.firsts + 1, lasts=several.lasts - 1)
-    places = [
+    places: list[Ints | Bools] = [
         outer.firsts[(outer.firsts == outer.lasts) & ~outer.short],
         several.firsts,
         inner.cover(len(tokens)),

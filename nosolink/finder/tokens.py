@@ -17,10 +17,10 @@ from nosolink.encoder.features import numbered, offsets
 LONGEST_SENTENCE = 160  # tokens
 _LONGEST_WORD = 48  # characters that are read of a word
 
-# A word keeps its combining accents, and any soft hyphen or joiner within it.
+# A word keeps its combining accents and any soft hyphen or joiner within it. "Doesn't" is one.
 _TOKEN = re.compile(
     r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*|[\u00ad\u200b-\u200d\u2060\ufeff]+[^\W_]+)*"
-    r"|['\u2019][sS]\b|\S)"
+    r"(?:(?<=[nN])['\u2019][tT]\b)?|['\u2019][sS]\b|\S)"
 )
 _BETWEEN_TEXTS = "\n\n"
 _STOPS = frozenset(".!?")

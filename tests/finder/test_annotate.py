@@ -89,6 +89,11 @@ def test_a_name_that_a_vocabulary_adds_is_found(tiny, name):
         assert [(a.text, a.ids) for a in linker.annotate(text)] == [(name, ["LAB:1"])]
 
 
+def test_a_span_is_no_verb_and_starts_with_a_word(builtin):
+    for text in "He doesn't have asthma.", "She hasn’t had asthma.", "(-) asthma":
+        assert [(a.text, a.assertion) for a in builtin.annotate(text)] == [("asthma", "negated")]
+
+
 def test_clinical_layouts(builtin):
     text = "PMH: T2DM, HTN\nMeds: metformin\nProblems:\n- asthma\n- gout\nA/P: CHEST PAIN"
     assert found(builtin, text) == ["T2DM", "HTN", "asthma", "gout", "CHEST PAIN"]
