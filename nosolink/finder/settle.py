@@ -16,7 +16,7 @@ from nosolink.finder.tokens import Tokens
 
 # After a span, this makes it part of a protein's name, as in "tumor necrosis factor".
 PROTEIN = re.compile(r"([\s-]+necrosis)?[\s-]+factor\b", re.IGNORECASE)
-_LIKELY = 0.4  # the mean probability from which a string is a span wherever it stands
+_LIKELY = 0.5  # the mean probability from which a string is a span wherever it stands
 _LONG_FORM_WEIGHT = 2 / 3  # in the probability of its short form
 
 

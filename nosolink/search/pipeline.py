@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from nosolink.data.text import normalize
 from nosolink.finder import NameMatcher
 from nosolink.indexer.nearest import Nearest
+from nosolink.indexer.rows import NameKind
 from nosolink.search.answer import Answerer, Rivals, candidates, with_rivals
 from nosolink.search.decide import Decider
 from nosolink.search.discount import discount, guesses
@@ -122,7 +124,9 @@ class Pipeline:
         if self.whole:
             return self.whole.matcher
         names = self.index.names
-        return NameMatcher.with_glossary(zip(names.keys, names.short.tolist(), strict=True))
+        rows = zip(names.keys, names.short.tolist(), strict=True)
+        # Lent names are left out, since they draw qualifiers into a span.
+        return NameMatcher.with_glossary(compress(rows, names.kinds != NameKind.NARROWER))
 
     @cached_property
     def _retriever(self) -> Retriever:
