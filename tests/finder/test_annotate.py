@@ -90,13 +90,22 @@ def test_a_name_that_a_vocabulary_adds_is_found(tiny, name):
 
 
 def test_a_span_is_no_verb_and_starts_with_a_word(builtin):
-    for text in "He doesn't have asthma.", "She hasn’t had asthma.", "(-) asthma":
+    for text in (
+        "He doesn't have asthma.",
+        "She hasn’t had asthma.",
+        "(-) asthma",
+        "We ruled out asthma.",
+    ):
         assert [(a.text, a.assertion) for a in builtin.annotate(text)] == [("asthma", "negated")]
 
 
 def test_clinical_layouts(builtin):
     text = "PMH: T2DM, HTN\nMeds: metformin\nProblems:\n- asthma\n- gout\nA/P: CHEST PAIN"
     assert found(builtin, text) == ["T2DM", "HTN", "asthma", "gout", "CHEST PAIN"]
+
+
+def test_a_span_stays_within_its_list_item(builtin):
+    assert found(builtin, "Exclusion:\n- HIV\n- Hepatitis B\n- Age < 18") == ["HIV", "Hepatitis B"]
 
 
 def test_corrections_branches_and_id_spaces(tiny):
