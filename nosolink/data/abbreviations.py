@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from nosolink.data.text import FUNCTION_WORDS, is_short_form, normalize
 
@@ -27,12 +27,17 @@ class Abbreviations:
         self.text = text
 
     @cached_property
-    def long_forms(self) -> dict[str, str]:
+    def definitions(self) -> list[tuple[str, str]]:
+        """Each short form as it is written, with its long form."""
         brackets = _BRACKETS.finditer(self.text)
         pairs = (
             _definition(self.text[max(0, b.start() - _WINDOW) : b.start()], b[1]) for b in brackets
         )
-        return by_short_form(filter(None, pairs))
+        return list(filter(None, pairs))
+
+    @cached_property
+    def long_forms(self) -> dict[str, str]:
+        return by_short_form(self.definitions)
 
     def expand(self, mention: str, depth: int = _NESTING) -> str:
         """Write out the short forms in a mention, and those inside their definitions."""
@@ -99,6 +104,7 @@ def _could_be_short(text: str) -> bool:
     return any(map(str.isalpha, text)) and not set(text) & set("=<>%")
 
 
+@lru_cache(maxsize=2**12)  # finding and linking read the same brackets
 def long_form(short: str, text: str) -> str | None:
     """The end of `text` that `short` abbreviates: by initials, or else the shortest fit."""
     starts = [token.start() for token in _TOKEN.finditer(text)]

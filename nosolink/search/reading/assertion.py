@@ -73,6 +73,10 @@ def scopes(text: str, is_name: IsName, is_held: IsHeld) -> list[Scope]:
     return [part for part in parts if _WORD.search(text, part.start, part.end)]
 
 
+def strongest(*assertions: Assertion) -> Assertion:
+    return max(assertions, key=_STRENGTH.index)
+
+
 def _cue(phrase: Phrase) -> _Mark:
     assertion, kind = phrase.labels
     return _Mark(phrase.start, phrase.end, kind, cast(Assertion, assertion))
@@ -102,7 +106,7 @@ class _Clauses:
         labels: list[Assertion] = ["present"] * len(self.gaps)
         for i, mark in enumerate(self.marks):
             for gap in self._reach(i) if mark.assertion != "present" else ():
-                labels[gap] = max(labels[gap], mark.assertion, key=_STRENGTH.index)
+                labels[gap] = strongest(labels[gap], mark.assertion)
         start = 0
         for i, (_, end) in enumerate(self.spans):
             last = i == len(self.marks)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from nosolink.resources import WORDS
+from nosolink.data.word_tables import word_table as word_table
 
 
 class Phrase(NamedTuple):
@@ -15,19 +15,15 @@ class Phrase(NamedTuple):
     labels: tuple[str, ...]
 
 
-def word_table(name: str) -> list[list[str]]:
-    lines = (WORDS / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
-    return [line.split("\t") for line in lines if line and not line.startswith("# ")]
-
-
 class Patterns:
     """A table whose last column is a regular expression for whole words, in lower case.
 
     A space in it also stands for a hyphen, and each of `shorthands` for the pattern that it names.
+    The rows of the table `then` are tried last.
     """
 
-    def __init__(self, name: str, shorthands: Mapping[str, str] = {}) -> None:
-        rows = word_table(name)
+    def __init__(self, name: str, shorthands: Mapping[str, str] = {}, then: str = "") -> None:
+        rows = word_table(name) + (word_table(then) if then else [])
         self._labels = [tuple(row[:-1]) for row in rows]
         patterns = (_pattern(row[-1].translate(str.maketrans(dict(shorthands)))) for row in rows)
         groups = "|".join(f"({pattern})" for pattern in patterns)
