@@ -251,6 +251,7 @@ class Folding:
         """
         tree = self._mesh_tree
         homes = [self.homes[id_] for id_ in self.tree.stand_ins(term.id, self.homes)]
+        homes = [h for h in homes if h not in self.mesh or not _is_course(self.mesh[h].name)]
         above = {home: tree.ancestors(home) if home in self.mesh else set() for home in homes}
         homes = [
             h for h in homes if not tree.is_broad(h) and all(h not in a for a in above.values())
@@ -265,6 +266,11 @@ class Folding:
     def _is_named_in(self, term: Concept, id_: str) -> bool:
         names = self.mesh[id_].names + self.mesh[id_].narrower if id_ in self.mesh else ()
         return not set(gist(term.name).split()).isdisjoint(" ".join(gists(names)).split())
+
+
+def _is_course(label: str) -> bool:
+    """As "Acute Disease" is, which stands in for nothing."""
+    return set(gist(label).split()) <= {*_COURSES, "disease"}
 
 
 def _cited(term: Concept, prefix: str) -> list[str]:

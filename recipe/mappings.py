@@ -70,7 +70,7 @@ def disputed(term: Concept, match: Concept, owners: dict[str, list[str]]) -> boo
 def _says_more(label: str, descriptor: Concept) -> bool:
     """Whether a label is another disease's, or only one form of the descriptor's."""
     own, theirs = stems([label]) - _ANY_INFECTION, stems([descriptor.name]) - _ANY_INFECTION
-    unlike = own and own.isdisjoint(stems(descriptor.names + descriptor.narrower))
+    unlike = own and own.isdisjoint(stems(descriptor.names))
     return bool(unlike or own > theirs or _ONE_FORM.search(label))
 
 

@@ -55,13 +55,22 @@ def holders(concepts: Iterable[Concept]) -> dict[str, list[str]]:
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
-    """One spelling of each name: the first, unless a later one shows it to be a short form."""
+    """One spelling of each name: the first, unless a later one shows it to be a short form.
+
+    A word that another name's initials spell is one too: "cold", for a chronic lung disease.
+    """
     kept: dict[str, str] = {}
     for name in names:
         key = normalize(name)
         if key not in kept or (kept[key].islower() and is_short_form(name)):
             kept[key] = name
-    return tuple(name for key, name in kept.items() if key)
+    initials = {"".join(word[0] for word in key.split()) for key in kept if key.count(" ") > 1}
+    first = next(iter(kept), "")
+    return tuple(
+        name.upper() if key in initials and key != first and name[1:].islower() else name
+        for key, name in kept.items()
+        if key
+    )
 
 
 def unnumbered(labels: Mapping[str, str]) -> dict[str, str]:

@@ -7,17 +7,17 @@ import numpy as np
 
 from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
-from nosolink.data.text import is_short_form
+from nosolink.data.text import is_short_form, normalize
 from nosolink.encoder import Encoder
 from nosolink.indexer import Index, build_index
 from nosolink.indexer.scale import IDENTITY
 from nosolink.search.lexicon import Lexicon
 from recipe import cases
 from recipe.cases import Case
-from recipe.names import gist
+from recipe.names import gist, gists
 from recipe.usage import Usage
 
-_WITHHELD = 3000  # synonyms or concepts in a trial that has no corpus
+_CASES = 3000  # cases of a kind, in a trial that has no corpus
 
 
 @dataclass(frozen=True)
@@ -99,24 +99,35 @@ def corpus_trials(fold: Fold, material: Material, seed: int) -> Iterator[Trial]:
 
 
 def mondo_trial(fold: Fold, material: Material) -> Trial:
-    """Decorated names, and the names of leaves that were taken out, which mean their parent."""
+    """Decorated names, and diseases that the index lacks, which must not pass for narrower ones.
+
+    The name of a term that was taken out means its parent. A symptom that it lacks means nothing.
+    """
     rng, mondo, usage = np.random.default_rng(0), material.mondo, material.usage
-    parents = {id_ for concept in mondo for id_ in concept.parents}
-    leaves = [
-        concept
-        for concept in mondo
-        if concept.id not in parents and len(concept.parents) == 1
-        if (parent := mondo.get(concept.parents[0])) and parent.name.split()[-1] in concept.name
+    terms = [
+        term
+        for term in mondo
+        if len(term.parents) == 1
+        if (parent := mondo.get(term.parents[0])) and parent.name.split()[-1] in term.name
     ]
-    removed = {leaves[i] for i in rng.permutation(len(leaves))[: _WITHHELD // 3]}
-    kept = Vocabulary(concept for concept in mondo if concept not in removed)
+    removed = {terms[i].id: terms[i] for i in rng.permutation(len(terms))[: len(terms) // 6]}
+    kept = Vocabulary(term for term in mondo if term.id not in removed)
+    named = gists(name for term in mondo for name in term.names + term.narrower)
+    lacking = (
+        name
+        for concept in material.default
+        if not concept.xrefs and named.isdisjoint(gists(concept.names + concept.narrower))
+        for name in concept.names
+        if usage.names[normalize(name)] > 1
+    )
     made = [
-        *sorted(Case(leaf.name, leaf.parents, 0.5) for leaf in removed),
+        *(Case(t.name, t.parents, 0.5) for t in removed.values() if t.parents[0] not in removed),
+        *(Case(name, (), 1) for name in lacking),
         *cases.sites(kept, usage),
-        *cases.decorated(kept, usage, _WITHHELD, rng),
-        *cases.non_diseases(material.others, _WITHHELD // 4, rng),
-        *cases.slips(kept, _WITHHELD // 8, rng),
-        *cases.short_forms(kept, usage, fold.lexicon, _WITHHELD // 4, rng),
+        *cases.decorated(kept, usage, _CASES, rng),
+        *cases.non_diseases(material.others, _CASES // 4, rng),
+        *cases.slips(kept, _CASES // 8, rng),
+        *cases.short_forms(kept, usage, fold.lexicon, _CASES // 4, rng),
     ]
     return fold.trial(kept, [], made)
 
@@ -132,7 +143,7 @@ def synonym_trial(fold: Fold, vocabulary: Vocabulary) -> Trial:
         for name in concept.names[1:] + concept.narrower
         if name.count(" ") < 5 and "," not in name and not is_short_form(name)
     ]
-    out = dict(names[:: 1 + len(names) // _WITHHELD])
+    out = dict(names[:: 1 + len(names) // _CASES])
     gists = set(map(gist, out))
 
     def kept(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -105,8 +105,8 @@ class Decider:
         """Whether the query lists known names, and its nearest name has a word that they all lack.
 
         Syndromes are often named by a list of their signs and one word more. That word is a claim
-        which the mention does not make: "nausea and vomiting" is not "postoperative nausea and
-        vomiting", nor is "deafness and diabetes" the maternally inherited kind.
+        which the mention does not make: "breast and ovarian cancer" is not the hereditary syndrome,
+        nor is "optic and auditory neuropathy" the X-linked one.
         """
         (whole, *others), (parts, concepts, split) = options[0].choices, options[1]
         if others or not split or split.joiner not in LISTS or len(concepts) < 2:

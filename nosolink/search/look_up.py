@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from nosolink.data.text import is_short_form
 from nosolink.search.known import KnownNames
 from nosolink.search.read import Query
 
@@ -27,6 +28,8 @@ def look_up(
     novel: dict[Query, None] = {}
     for query in queries:
         row = known.get(query.key)
+        if row is None and is_short_form(query.text):
+            row = known.acronyms.get(query.key)
         if row is not None and not (single and row in known.joint):
             confidence = known.confidence(row)
             decisions[query] = (

@@ -98,14 +98,11 @@ class Reader:
             if query.key or ids:
                 yield Item(query, assertion, core.qualifiers, core.broader, core.refusal, ids)
 
-    def _statements(
-        self, text: str, has_ids: bool, single: bool
-    ) -> Iterator[tuple[str, Assertion]]:
-        if has_ids or not self._glossary.entry(text) or _TELLING_MARK.search(text):
+    def _statements(self, text: str, cites: bool, single: bool) -> Iterator[tuple[str, Assertion]]:
+        if cites or not self._glossary.entry(text) or _TELLING_MARK.search(text):
             text = tidied(text, self._names)
-        if not has_ids and self._glossary.entry(
-            text
-        ):  # such as "not applicable", which denies nothing
+        entry = None if cites else self._glossary.entry(text)
+        if entry and (entry.refusal or entry.lay):  # "not applicable" denies nothing
             yield text, "present"
             return
         text = self._glossary.written_out(text, cues().find(text))

@@ -74,6 +74,7 @@ class Weigher:
         names = self._index.names
         concepts, kinds = names.concepts[hits.names], names.kinds[hits.names]
         of_concept = {name: column[concepts] for name, column in self._of_concepts.items()}
+        popularity = self._popularity[concepts]
         concepts[hits.names < 0] = -2
         own, reference = self._index.scale
         scores, preferred = np.interp([hits.scores, preferred], own, reference)
@@ -100,7 +101,7 @@ class Weigher:
             "initials_fit": has_initials / np.maximum(initials, 1) ** 0.5,
             "concepts_with_initials": np.log1p(initials.max(axis=1, keepdims=True)),
             "initials_and_renown": has_initials * renown,
-            "short_form_and_popularity": short[:, None] * self._popularity[concepts],
+            "short_form_and_popularity": short[:, None] * popularity,
             "share_that_names_it": within.share,
             "head_names_it": within.at_head,
             "longest_name_within": within.share.max(axis=1, keepdims=True),

@@ -69,7 +69,7 @@ def add_names_within(
                 at_head[i, j] = start < head <= end
     names = nearest.index.names
     within = Within(np.zeros(hits.names.shape), np.zeros(hits.names.shape, bool))
-    for j in range(_KEPT):
+    for j in range(min(_KEPT, hits.names.shape[1])):
         same = (names.concepts[hits.names] == names.concepts[rows[:, j, None]]) & (hits.names >= 0)
         same &= shares[:, j, None] > 0
         [new] = ((shares[:, j] > 0) & ~same.any(axis=1) & (within.share[:, -1 - j] == 0)).nonzero()

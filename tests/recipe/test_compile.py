@@ -183,7 +183,7 @@ def test_a_stray_entry_term_goes_to_the_disease_that_it_names(default):
 
 def test_a_narrower_term_lends_its_names_and_keeps_its_ids(default):
     breast = default.get("MESH:D3")
-    assert breast.narrower == ("breast cancer", "inflammatory breast carcinoma", "breast lump")
+    assert set(breast.narrower) == {"breast cancer", "inflammatory breast carcinoma", "breast lump"}
     assert (breast.alt_ids, breast.xrefs) == ((), ("MONDO:3",))
     assert default.get("MESH:D7").xrefs == ()
 

@@ -1,5 +1,6 @@
 """The training half of the recipe, from start to end, on a toy input."""
 
+from functools import partial
 from itertools import product
 
 from nosolink import Concept, Linker, resources
@@ -11,7 +12,8 @@ from nosolink.encoder.ngram_tower import untrained
 from nosolink.indexer import build_index
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Model
-from recipe import training
+from recipe import confidence, training, trials
+from recipe.networks import fit_network
 from recipe.trials import Material
 from recipe.usage import Usage
 
@@ -51,8 +53,10 @@ def test_usage_finds_frames_names_and_definitions():
     assert (usage.names["kidney failure"], usage.definitions) == (3, [("KF", "kidney failure")])
 
 
-def test_the_recipe_makes_a_linker(tmp_path):
-    usage = Usage.of(VOCABULARY, ["We saw kidney failure (KF)."], CONDITIONS)
+def test_the_recipe_makes_a_linker(tmp_path, monkeypatch):
+    monkeypatch.setattr(trials, "_CASES", 60)
+    monkeypatch.setattr(confidence, "fit_network", partial(fit_network, members=1, epochs=1))
+    usage = Usage.of(VOCABULARY, ["These people have kidney failure (KF)."] * 3, CONDITIONS)
     material = Material(VOCABULARY, VOCABULARY, VOCABULARY, OTHERS, usage)
     articles = [list(map(article, range(4)))], [list(map(article, range(4, 6)))]
     folders = tmp_path / "development", tmp_path / "shipped"

@@ -4,30 +4,31 @@ import pytest
 
 from nosolink import Concept, Linker
 
-SIGNS = ["deafness", "diabetes", "nausea", "vomiting", "ataxia", "cataract", "fever"]
-SYNDROMES = {
-    "deafness and diabetes": "maternally inherited diabetes and deafness",
-    "nausea/vomiting": "postoperative nausea and vomiting",
-    "ataxia, cataract": "ataxia cataract dwarfism",
+LISTS = {
+    "optic and renal atrophy": "infantile optic and renal atrophy",
+    "optic/renal cyst": "dominant optic renal cyst",
 }
+PARTS = [
+    f"{site} {lesion}" for site in ("optic", "renal") for lesion in ("atrophy", "cyst", "scar")
+]
 
 
 @pytest.fixture(scope="module")
 def linker():
-    names = [*SIGNS, *SYNDROMES.values(), "fever and cataract"]
+    names = [*PARTS, *LISTS.values(), "renal and optic scar"]
     return Linker.build(Concept(name, [name]) for name in names)
 
 
-@pytest.mark.parametrize("text", SYNDROMES)
+@pytest.mark.parametrize("text", LISTS)
 def test_a_name_with_a_further_word_is_ruled_out(linker, text):
     link = linker.link(text, explain=True)
-    assert link.ids == [sign for sign in SIGNS if sign in text]
-    assert f"whole {SYNDROMES[text]} says more" in link.explanation.route[-2]
+    assert link.ids == [part for part in PARTS if part.split()[1] in text]
+    assert f"whole {LISTS[text]} says more" in link.explanation.route[-2]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["cataract and fever", "vomiting and postoperative nausea"],  # no further word; no known parts
+    ["optic or renal scar", "infantile renal and optic nerve atrophy"],  # no further word; no parts
 )
 def test_any_other_name_stays_in_the_contest(linker, text):
     decided = linker.link(text, explain=True).explanation.route[-2]

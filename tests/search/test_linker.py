@@ -184,7 +184,7 @@ def test_any_text_gets_a_probability(tiny, text, context):
 
 
 def test_texts_with_one_key_keep_their_own_case_and_article(builtin):
-    texts, contexts = ["PD", "pd", "PD"], [None, None, "Panic disorder and agoraphobia."]
+    texts, contexts = ["PDA2", "pda2", "PDA2"], [None, None, "Patent ductus arteriosus 2."]
     alone = [builtin.link(text, context=c) for text, c in zip(texts, contexts, strict=True)]
     assert builtin.link_many(texts, contexts=contexts) == alone
     assert len({link.confidence for link in alone}) == 3

@@ -95,11 +95,11 @@ def test_a_plus_sign_is_no_denial(builtin):
 @pytest.mark.parametrize(
     ("text", "qualifiers", "relation"),
     [
-        ("Stage IIIB/IV breast cancer", ("stage iiib/iv",), "broader"),
-        ("newly diagnosed breast cancer, grade 2", ("newly diagnosed", "grade 2"), "broader"),
-        ("breast cancer, unspecified site", ("unspecified site",), "exact"),
-        ("patients with breast cancer", ("patients with",), "exact"),
-        ("breast cancer", (), "exact"),
+        ("Stage IIIB/IV breast tumor", ("stage iiib/iv",), "broader"),
+        ("newly diagnosed breast tumor, grade 2", ("newly diagnosed", "grade 2"), "broader"),
+        ("breast neoplasm, unspecified site", ("unspecified site",), "exact"),
+        ("patients with breast tumors", ("patients with",), "exact"),
+        ("breast tumor", (), "exact"),
     ],
 )
 def test_qualifiers_are_set_aside_and_reported(builtin, text, qualifiers, relation):

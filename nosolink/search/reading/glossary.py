@@ -10,13 +10,11 @@ import numpy as np
 from nosolink.data.text import is_short_form, normalize
 from nosolink.indexer import Index
 from nosolink.indexer.rows import NameKind
+from nosolink.search.known import own_rows
 from nosolink.search.reading.names import NameSet
 from nosolink.search.reading.tables import Phrase, word_table
 from nosolink.search.results import Reason
 
-# A large, published vocabulary lists every acronym ever coined. A user's own lists those in use.
-_PUBLISHED = ("MESH:", "OMIM:", "MONDO:", "DOID:", "EFO:", "NCIT:", "Orphanet:", "HP:")
-_LARGE = 5000  # concepts
 _TOKEN = re.compile(r"[^\W_]+")
 _LONGEST_FORM = 3  # tokens, as in "C. diff colitis"
 
@@ -56,18 +54,16 @@ def outranked(index: Index) -> set[str]:
     """The keys of the entries that give way to what the index itself says of them."""
     names, table = index.names, entries()
     is_entry = np.fromiter(map(table.__contains__, names.keys), bool, len(names.keys))
-    small = len(index.ids) < _LARGE
+    rows = np.flatnonzero(is_entry)
 
     def wins(row: int) -> bool:
         kind = names.kinds[row]
-        if small or names.uses[row] or not index.ids[names.concepts[row]].startswith(_PUBLISHED):
-            return True
         if kind == NameKind.PREFERRED:
             return not is_short_form(names.texts[row])
         lay = table[names.keys[row]].lay and not names.short[row]
         return bool(kind == NameKind.CORRECTION or (lay and kind == NameKind.SYNONYM))
 
-    return {names.keys[row] for row in np.flatnonzero(is_entry).tolist() if wins(row)}
+    return {names.keys[row] for row in (*own_rows(index, rows), *filter(wins, rows.tolist()))}
 
 
 class Glossary:
@@ -122,6 +118,6 @@ class Glossary:
 def _keys(text: str) -> Iterator[str]:
     """A short form may have a plural, full stops or a hyphen: "UTIs", "C.O.P.D.", "a-fib"."""
     yield normalize(text)
-    bare = text.replace(".", "").replace("-", "")
-    if " " not in bare and (is_short_form(bare) or text[1:2] == "-"):
+    bare = text.strip("#").replace(".", "").replace("-", "").replace("/", "")
+    if " " not in bare and (is_short_form(bare) or text[1:2] in ("-", "/")):
         yield normalize(bare.removesuffix("s"))

@@ -29,6 +29,7 @@ _TELLING = re.compile(
     r"|seroneg|free|clear |absen|lack|devoid|fail(?:ed|s)|rul[ei]|exclu|except|other than|rather"
     r"|instead|refut|undetect|unremark|uninf|unaff|susp[ei]|possib|probab|likely|unlikely|presum"
     r"|quer|question|concern|consider|doubt|suggest(?:s|ing|ive)|may|might|could|perhaps|thought"
+    r"|equivoc|indeterm|inconcl"
     r"|unable|uncertain|unclear|unconf|unsure|provis|differential|ddx|risk [of]|prevention|prophy"
     r"|(?:evaluat|assess|test|screen|work)\w* (?:up )?for|worris|under (?:inv|eval)|to be conf"
     r"|fam|fm?h|[mp]aternal|parent|[mf][oa]ther|m[ou]m|dad|sister|brother|sibling|aunt|uncle"

@@ -81,7 +81,9 @@ def _unless_repeated(aside: re.Match[str]) -> str:
 
 
 def _as_names_have_it(non: re.Match[str], names: NameSet) -> str:
-    """Closed, as in "nonalcoholic", if a name holds it so. Otherwise open, to show the prefix."""
+    """Closed, as in "nonalcoholic", if names hold it only so. Else open, to show the prefix."""
+    if non[2] and names.holds(non.string, *non.span(1), "after"):
+        return non[0]
     closed, before = non[1] + non[3], non.string[: non.start()]
     text = before + closed + non.string[non.end() :]
     if names.has(closed) or names.has(text) or names.holds(text, len(before), len(before + closed)):
