@@ -12,17 +12,19 @@ from typing import Annotated
 import typer
 
 from nosolink.cli.add import add
+from nosolink.cli.annotate import annotate
 from nosolink.cli.build import build
 from nosolink.cli.evaluate import evaluate
 from nosolink.cli.info import info
 from nosolink.cli.link import link
 from nosolink.cli.serve import serve
 from nosolink.cli.train import train
+from nosolink.cli.train_finder import train_finder
 from nosolink.cli.zero_shot import zero_shot
 from nosolink.errors import NosolinkError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (link, build, add, info, train, evaluate, zero_shot, serve):
+for command in (link, annotate, build, add, info, train, train_finder, evaluate, zero_shot, serve):
     app.command()(command)
 
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from nosolink.cli.options import DeviceOption, ForceOption, IndexOption
-from nosolink.data.corpora import read_corpus
+from nosolink.cli.options import DeviceOption, FinderOption, ForceOption, IndexOption
+from nosolink.data.corpora import read_corpus, read_spans
+from nosolink.data.documents import Document
 from nosolink.data.files import require_replaceable, staged
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.errors import NosolinkError
@@ -24,6 +25,9 @@ log = logging.getLogger(__name__)
 
 FormatOption = Annotated[Literal["table", "json"], Option("--format", help="How to print.")]
 _OTHERS = "Scoring something other than an index"
+_SPANS_GIVEN = (
+    "--end-to-end goes with none of --system, --predictions, --removal, --mentions and --report"
+)
 _BUILD_FIRST = (
     "--vocabulary and --corpus go with --system or --predictions; "
     "to score nosolink with them, build an index and give --index"
@@ -33,7 +37,19 @@ _BUILD_FIRST = (
 def evaluate(
     test: Annotated[list[Path], Argument(metavar="CORPUS", help="Annotated test articles.")],
     index: IndexOption = None,
-    threshold: Annotated[float, Option(min=0, max=1, help="Abstain below this probability.")] = 0,
+    end_to_end: Annotated[
+        bool, Option("--end-to-end", help="Hide the spans too, and score `annotate` on bare text.")
+    ] = False,
+    finder: FinderOption = None,
+    threshold: Annotated[
+        float | None,
+        Option(
+            min=0,
+            max=1,
+            help="Abstain below this probability.",
+            show_default="0; annotate's with --end-to-end",
+        ),
+    ] = None,
     precision: Annotated[
         float, Option(min=0, max=1, help="Find the threshold that gives this precision.")
     ] = 0.97,
@@ -77,9 +93,18 @@ def evaluate(
         (option and not system, "--option goes with --system"),
         (removal and other, "--removal needs an index"),
         (threshold and predictions, "predictions have no confidence for --threshold"),
+        (finder and not end_to_end, "--finder goes with --end-to-end"),
+        (end_to_end and (other or removal or mentions or report), _SPANS_GIVEN),
     ]:
         if clash:
             raise NosolinkError(message)
+    if end_to_end:
+        articles = read_spans(*test)
+        _score_finding(
+            Linker.load(index, finder=finder, device=device), articles, threshold, format_
+        )
+        return
+    threshold = threshold or 0
     inputs = [*test, *(corpus or []), *map(Path, filter(None, [predictions, vocabulary]))]
     _check_output(mentions, (".csv", ".tsv", ".jsonl"), inputs)
     _check_output(report, (".html", ".htm"), inputs)
@@ -106,6 +131,31 @@ def evaluate(
     scored = system or (predictions or index or Path("nosolink")).resolve().name
     title = f"{scored} on {', '.join(path.name for path in test)}"
     _write(result, title, format_, mentions, report)
+
+
+def _score_finding(
+    linker: Linker, documents: list[Document], threshold: float | None, format_: str
+) -> None:
+    from nosolink.eval import evaluate_finding
+    from nosolink.eval.tables import FigureTable, interval, percent
+
+    scores = evaluate_finding(linker, documents, threshold=threshold)
+    if format_ == "json":
+        print(json.dumps(scores.to_dict() | {"end_to_end_f1": scores.end_to_end_f1}, indent=2))
+    else:
+        rows = []
+        for label, name in ("Span", "span"), ("End to end", "document"):
+            rates = [scores.rates[f"{name}_{kind}"] for kind in ("precision", "recall", "f1")]
+            rows.append([label, *(percent(rate.value) for rate in rates), interval(rates[-1])])
+        table = FigureTable(["%", "Precision", "Recall", "F1", "95% interval of F1"], rows)
+        print_tables(f"Mentions: {scores.mentions:,}. Articles: {scores.articles:,}.", [table])
+    if scores.learned:
+        log.warning(
+            f"Warning: the finder was trained on {scores.learned:,} of these articles, "
+            "so the scores are too high"
+        )
+    if not any(mention.ids for document in documents for mention in document.mentions):
+        log.warning("Warning: the annotations have no ids, so only the span scores mean anything")
 
 
 def _pairs(options: list[str]) -> dict[str, str]:

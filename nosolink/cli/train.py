@@ -50,7 +50,7 @@ def train(
     seed: SeedOption = 0,
     device: DeviceOption = "auto",
 ) -> None:
-    """Train an encoder on synonyms and annotated mentions."""
+    """Train an encoder on synonyms and annotated mentions. For spans, see train-finder."""
     require_free(output)
     if sum(map(bool, (encoder, word_vectors, text))) > 1:
         raise NosolinkError("give only one of --encoder, --word-vectors and --text")

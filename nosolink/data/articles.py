@@ -32,22 +32,27 @@ def article_format(source: Source) -> str | None:
     return next((name for name, opening in _OPENINGS.items() if opening.search(head)), None)
 
 
-def article_files(folder: Path, encoding: str | None = None) -> list[Path]:
-    """The files of articles in and below a folder, by name. It warns of any others."""
+def article_files(
+    folder: Path,
+    encoding: str | None = None,
+    format_of: Callable[[Source], str | None] = article_format,
+    kinds: str = "PubTator or BioC",
+) -> list[Path]:
+    """The files in and below a folder that have a format, by name. It warns of any others."""
     files, others = [], []
     for path in sorted(folder.rglob("*")):
         names = path.relative_to(folder).parts
         if path.is_file() and not any(name.startswith(".") for name in names):
             with Source(path, encoding) as source:
-                if article_format(source):
+                if format_of(source):
                     files.append(path)
                 else:
                     others.append(path.name)
     if not files:
-        raise NosolinkError(f"{folder}: holds no PubTator or BioC file")
+        raise NosolinkError(f"{folder}: holds no {kinds} file")
     if others:
         some = ", ".join(others[:3]) + (f" and {len(others) - 3:,} more" if others[3:] else "")
-        log.warning(f"{folder}: skipped {some}: neither PubTator nor BioC")
+        log.warning(f"{folder}: skipped {some}: not {kinds}")
     return files
 
 

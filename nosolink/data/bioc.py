@@ -1,23 +1,22 @@
 """BioC XML: a collection of documents, whose passages hold text and annotations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from xml.etree.ElementTree import (
-    Element,
-    ParseError,
-    TreeBuilder,
-    XMLParser,
-    iterparse,
-    tostring,
-)
+from itertools import count
+from xml.etree.ElementTree import Element, SubElement, tostring
 
-from nosolink.data.documents import Annotation, Document, format_ids, parse_ids
+from nosolink.data.documents import Annotation, Described, Document, Passage, format_ids, parse_ids
 from nosolink.data.source import Source, StrPath
+from nosolink.data.xml_files import children
 from nosolink.errors import NosolinkError
 
 _PROLOG = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
 _ID_KEYS = ("identifier", "mesh", "omim", "concept_id")  # corpora differ in where they put ids
+_NUMBER = re.compile(r"\s*\d{1,12}\s*")
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+FRAME = f"{_PROLOG}<collection>\n<source>nosolink</source><date/><key/>\n", "</collection>\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +39,87 @@ class BioCRecord:
                 infon.text = format_ids(linked)
         return _text(self.element)
 
+    def with_mentions(self, mentions: Sequence[Described]) -> str:
+        """A span that was there keeps its id. A relation goes if one of its ends has gone."""
+        old = zip(self.document.mentions, self.mention_elements, strict=True)
+        kept = {(mention.start, mention.end): node.get("id") for mention, node in old}
+        taken = {node.get("id") for node in self.element.iter()}
+        free = (id_ for id_ in map(str, count()) if id_ not in taken)
+        ids = [kept.get((mention.start, mention.end)) or next(free) for mention, _ in mentions]
+        replaced = set(self.mention_elements)
+        _remove(self.element, replaced)
+        _insert(self.element, self.document.passages, mentions, ids)
+        gone = {n.get("id") for n in replaced} - {n.get("id") for n in self.element.iter()}
+        relations = self.element.iter("relation")
+        _remove(self.element, {r for r in relations if any(n.get("refid") in gone for n in r)})
+        return _text(self.element)
+
+
+def as_record(document: Document) -> BioCRecord:
+    """A document of another format, less its disease annotations."""
+    element = Element("document")
+    SubElement(element, "id").text = document.id
+    for start, text, type_ in document.passages:
+        passage = SubElement(element, "passage")
+        SubElement(passage, "infon", key="type").text = type_
+        SubElement(passage, "offset").text = str(start)
+        SubElement(passage, "text").text = text
+    others = tuple(a for a in document.annotations if not a.is_disease)
+    ids = [str(number) for number in range(len(others))]
+    _insert(element, document.passages, [(other, {}) for other in others], ids)
+    return BioCRecord(replace(document, annotations=others), FRAME, element, ())
+
+
+def _remove(document: Element, nodes: set[Element]) -> None:
+    for parent in list(document.iter()) if nodes else ():
+        parent[:] = [child for child in parent if child not in nodes]
+
+
+def _insert(
+    document: Element, passages: Sequence[Passage], marked: Sequence[Described], ids: list[str]
+) -> None:
+    """Put each annotation into the passage or sentence that it starts in."""
+    holders, starts = _holders(document), [passage.start for passage in passages]
+    for id_, (annotation, more) in zip(ids, marked, strict=True):
+        place = max(bisect_right(starts, annotation.start) - 1, 0)
+        offset = annotation.start - starts[place] + _offset(holders[place])
+        holders[place].append(_element(id_, annotation, offset, more))
+    for holder in holders:  # relations come last
+        holder[:] = sorted(holder, key=lambda child: child.tag == "relation")
+
+
+def _element(id_: str, annotation: Annotation, offset: int, more: Mapping[str, str]) -> Element:
+    element = Element("annotation", id=id_)
+    infons = {"type": annotation.type, "identifier": format_ids(annotation.ids), **more}
+    for key, value in infons.items():
+        SubElement(element, "infon", key=key).text = value
+    length = annotation.end - annotation.start
+    SubElement(element, "location", offset=str(offset), length=str(length))
+    SubElement(element, "text").text = annotation.text
+    element.tail = "\n"
+    return element
+
+
+def _holders(document: Element) -> list[Element]:
+    """The passages and sentences that have text."""
+    return [
+        n
+        for n in document.iter()
+        if n.tag in ("passage", "sentence") and n.find("text") is not None
+    ]
+
+
+def _offset(holder: Element) -> int:
+    offset = holder.findtext("offset", "")
+    return int(offset) if _NUMBER.fullmatch(offset) else 0
+
 
 def read_records(source: Source) -> Iterator[BioCRecord]:
     """Stream a collection, one document at a time."""
     frame = None
-    for collection, element in _documents(source):
+    for collection, element in children(source, "collection", "BioC", comments=True):
+        if element.tag != "document":
+            continue
         place = list(collection).index(element)
         if frame is None:
             head = "".join(map(_text, collection[:place]))
@@ -77,36 +152,20 @@ def read_bioc(path: StrPath) -> Iterator[Document]:
             yield replace(record.document, annotations=tuple(annotations))
 
 
-def _documents(source: Source) -> Iterator[tuple[Element, Element]]:
-    parser = XMLParser(target=TreeBuilder(insert_comments=True), encoding=source.encoding)
-    root, depth = None, 0
-    try:
-        with source.binary() as file:
-            for event, element in iterparse(file, ("start", "end"), parser):
-                root = element if root is None else root
-                depth += 1 if event == "start" else -1
-                if root.tag != "collection" or depth > 50:
-                    raise ParseError("expected a <collection> of <document>s")
-                if (event, depth, element.tag) == ("end", 1, "document"):
-                    yield root, element
-    except NosolinkError:
-        raise
-    except (ParseError, LookupError, ValueError) as error:  # the last two: unknown encodings
-        raise NosolinkError(f"{source}: not BioC XML ({error})") from error
-
-
 def _record(id_: str, element: Element, frame: tuple[str, str]) -> BioCRecord:
     annotations = {node: _annotation(node) for node in element.iter("annotation")}
-    texts = (n.findtext("text") for n in element.iter() if n.tag in ("passage", "sentence"))
-    text = " ".join(filter(None, texts))
-    document = Document(id_, text, tuple(annotations.values()))
+    passages = (
+        Passage(_offset(n), n.findtext("text", ""), _infon(n, "type") or n.tag)
+        for n in _holders(element)
+    )
+    document = Document.of(id_, passages, annotations.values())
     mentions = tuple(node for node, annotation in annotations.items() if annotation.is_disease)
     return BioCRecord(document, frame, element, mentions)
 
 
 def _annotation(element: Element) -> Annotation:
     spans = [(n.get("offset", ""), n.get("length", "")) for n in element.findall("location")]
-    if not all(re.fullmatch(r"\s*\d{1,12}\s*", number) for span in spans for number in span):
+    if not all(_NUMBER.fullmatch(number) for span in spans for number in span):
         raise ValueError(f"annotation {element.get('id')} has no whole offset or length")
     start = min((int(offset) for offset, _ in spans), default=0)
     end = max((int(offset) + int(length) for offset, length in spans), default=0)
@@ -126,4 +185,5 @@ def _id_infons(annotation: Element) -> list[Element]:
 
 def _text(element: Element) -> str:
     element.tail = "\n"
-    return tostring(element, "unicode").replace("\r", "&#13;")  # a bare one would be read as \n
+    xml = _UNWRITABLE.sub(" ", tostring(element, "unicode"))  # one for one, so spans stay true
+    return xml.replace("\r", "&#13;")  # a bare one would be read as \n

@@ -1,5 +1,6 @@
 """Annotated corpora: reading them, and what they teach."""
 
+import logging
 from collections.abc import Iterable, Iterator
 
 from nosolink.data.abbreviations import Abbreviations
@@ -7,6 +8,10 @@ from nosolink.data.articles import read_documents
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
 from nosolink.errors import NosolinkError
+
+log = logging.getLogger(__name__)
+
+_ASTRAY = 0.02  # public corpora have a few slips
 
 
 def read_corpus(*paths: StrPath) -> list[Document]:
@@ -16,6 +21,24 @@ def read_corpus(*paths: StrPath) -> list[Document]:
         read = dict.fromkeys(read_documents(path))
         if not any(mention.ids for document in read for mention in document.mentions):
             raise NosolinkError(f"{path}: holds no disease annotation with an id")
+        documents |= read
+    return list(documents)
+
+
+def read_spans(*paths: StrPath) -> list[Document]:
+    """As `read_corpus`, for a finder: annotations need no ids, but their offsets must be true."""
+    documents: dict[Document, None] = {}
+    for path in paths:
+        read = dict.fromkeys(read_documents(path))
+        if not (mentions := [(d, mention) for d in read for mention in d.mentions]):
+            raise NosolinkError(f"{path}: holds no disease annotation")
+        astray = [(d, m) for d, m in mentions if d.text[m.start : m.end].split() != m.text.split()]
+        if len(astray) > _ASTRAY * len(mentions):
+            article, first = astray[0]
+            log.warning(
+                f"Warning: {path}: {len(astray):,} of {len(mentions):,} annotations are not at "
+                f"their offsets, which count characters; see article {article.id} at {first.start}"
+            )
         documents |= read
     return list(documents)
 

@@ -1,15 +1,16 @@
 """Articles and the disease mentions marked in them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 from nosolink.data.concepts import prefixed
 
 # NCBI's four subtypes all mean "disease"; telling them apart would give composites away.
 _DISEASE_TYPE = re.compile(r"disease|disorder|^modifier$|^compositemention$", re.IGNORECASE)
 _NO_ID = {"", "-1", "-", "none", "mesh:-1"}
+_WIDEST_GAP = 10_000  # characters between two passages
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +32,49 @@ class Annotation:
         return _DISEASE_TYPE.search(self.type) is not None
 
 
+class Passage(NamedTuple):
+    """A title, an abstract or a paragraph, and where it starts in its document's text."""
+
+    start: int
+    text: str
+    type: str = "paragraph"
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
-    """An article: its text, and its annotations of every type."""
+    """An article: its text, its annotations of every type, and its passages if they are known."""
 
     id: str
     text: str
     annotations: tuple[Annotation, ...] = ()
+    passages: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(
+        cls, id_: str, passages: Iterable[Passage], annotations: Iterable[Annotation] = ()
+    ) -> Document:
+        """Lay each passage at its start. One that cannot lie there follows the last, after a space.
+
+        >>> Document.of("1", [Passage(0, "A."), Passage(4, "B."), Passage(0, "C.")]).text
+        'A.  B. C.'
+        """
+        pieces, end = [], 0
+        laid: list[Passage] = []
+        for start, text, type_ in passages:
+            if not end <= start <= end + _WIDEST_GAP:
+                start = end + bool(laid)
+            pieces += [" " * (start - end), text]
+            laid.append(Passage(start, text, type_))
+            end = start + len(text)
+        return cls(id_, "".join(pieces), tuple(annotations), tuple(laid))
 
     @property
     def mentions(self) -> list[Annotation]:
         """The disease annotations."""
         return [annotation for annotation in self.annotations if annotation.is_disease]
+
+
+type Described = tuple[Annotation, Mapping[str, str]]  # with more, for a format that has room
 
 
 class Record(Protocol):
@@ -57,6 +89,9 @@ class Record(Protocol):
 
     def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
         """The record's text, with the ids of each disease annotation replaced."""
+
+    def with_mentions(self, mentions: Sequence[Described]) -> str:
+        """The record's text, with these in place of its disease annotations."""
 
 
 def format_ids(ids: Sequence[str]) -> str:

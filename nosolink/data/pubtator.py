@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nosolink.data.documents import Annotation, Document, format_ids, parse_ids
+from nosolink.data.documents import Annotation, Described, Document, Passage, format_ids, parse_ids
 from nosolink.data.source import Source, StrPath
 from nosolink.errors import NosolinkError
 
 _PASSAGE = re.compile(r"([^\t|]+)\|([^\t|]+)\|(.*)")
+_UNWRITABLE = re.compile("[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
+_TYPES = {"t": "title", "a": "abstract"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,39 @@ class PubTatorRecord:
             cells[5:6] = [format_ids(linked)]
             lines[row] = "\t".join(cells)
         return "".join(f"{line}\n" for line in lines)
+
+    def with_mentions(self, mentions: Sequence[Described]) -> str:
+        replaced = set(self.mention_lines)
+        lines = [
+            line for row, line in enumerate(self.lines) if row not in replaced and line.strip()
+        ]
+        place = max(row for row, line in enumerate(lines, 1) if _PASSAGE.match(line))
+        lines[place:place] = [_line(self.document.id, mention) for mention, _ in mentions]
+        return "".join(f"{line}\n" for line in [*lines, ""])
+
+
+def as_record(document: Document) -> PubTatorRecord:
+    """A document of another format, less its disease annotations.
+
+    The first passage is the title, if a space follows it that the format can stand for.
+    """
+    id_ = re.sub(r"[\s|#]", "_", _flat(document.id)) or "_"
+    text, passages = _flat(document.text), document.passages
+    cut = next((p.start - 1 for p in passages[1:] if text[p.start - 1 : p.start] == " "), len(text))
+    others = tuple(a for a in document.annotations if not a.is_disease)
+    lines = f"{id_}|t|{text[:cut]}", f"{id_}|a|{text[cut + 1 :]}", *(_line(id_, a) for a in others)
+    return PubTatorRecord(Document(id_, text, others), lines, ())
+
+
+def _line(article: str, annotation: Annotation) -> str:
+    span = str(annotation.start), str(annotation.end), annotation.text
+    cells = article, *span, annotation.type or "-", format_ids(annotation.ids)
+    return "\t".join(map(_flat, cells))
+
+
+def _flat(text: str) -> str:
+    """A space for each character that would end a line or a cell, so that spans stay true."""
+    return _UNWRITABLE.sub(" ", text)
 
 
 def read_records(source: Source) -> Iterator[PubTatorRecord]:
@@ -54,11 +89,12 @@ def read_pubtator(path: StrPath) -> Iterator[Document]:
 
 
 def _parse(block: list[tuple[int, str]], source: Source) -> PubTatorRecord:
-    id_, passages, annotations, mention_lines = "", [], [], []
+    id_, passages, annotations, mention_lines, start = "", [], [], [], 0
     for row, (number, line) in enumerate(block):
         if passage := _PASSAGE.match(line):
             id_ = passage[1].strip()
-            passages.append(passage[3])
+            passages.append(Passage(start, passage[3], _TYPES.get(passage[2], passage[2])))
+            start += len(passage[3]) + 1
         elif line.strip() and not line.startswith("#"):
             try:
                 annotation = _annotation(line.rstrip().split("\t"), id_)
@@ -68,7 +104,7 @@ def _parse(block: list[tuple[int, str]], source: Source) -> PubTatorRecord:
                 annotations.append(annotation)
                 if annotation.is_disease:
                     mention_lines.append(row)
-    document = Document(id_, " ".join(passages), tuple(annotations))
+    document = Document.of(id_, passages, annotations)
     return PubTatorRecord(document, tuple(line for _, line in block), tuple(mention_lines))
 
 

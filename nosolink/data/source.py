@@ -102,12 +102,22 @@ class Source:
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
         """The lines from their start, with their ends. `newline` is that of `open`."""
+        with self._text(newline) as text:
+            if first := text.readline().removeprefix("\ufeff"):
+                yield first
+            yield from iter(text.readline, "")
+
+    def read(self, most: int) -> str:
+        """The text with its own line ends, cut short if it is longer than `most` characters."""
+        with self._text("") as text:
+            return text.read(most + 1).removeprefix("\ufeff")[:most]
+
+    @contextmanager
+    def _text(self, newline: str | None) -> Iterator[IO[str]]:
         with self.binary() as file:
             text = io.TextIOWrapper(file, self.encoding or "utf-8", newline=newline)
             try:
-                if first := text.readline().removeprefix("\ufeff"):
-                    yield first
-                yield from iter(text.readline, "")
+                yield text
             except UnicodeError as error:
                 message = f"{self}: not {self.encoding or 'UTF-8'} text; save it as UTF-8"
                 raise UnclearError(message, "encoding") from error

@@ -1,1 +1,1 @@
-"""Mention files: reading them, linking them as a stream, and writing the results."""
+"""Users' files: reading them, linking or annotating them as a stream, and writing results."""

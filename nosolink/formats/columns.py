@@ -1,10 +1,12 @@
 """The columns in which a table shows a link. A cell has `|` between the values of several parts."""
 
+from dataclasses import replace
 from typing import Any
 
-from nosolink.search import Link
+from nosolink.search import Annotation, Link
 
 COLUMNS = ("concept_id", "concept_name", "confidence", "matched_name", "xrefs")
+SPAN = ("start", "end", "mention", "assertion")
 _DETAILS = ("reason", "assertion", "relation", "qualifiers", "excluded")
 _ROLL_UP = ("roll_up", "roll_up_name")
 
@@ -40,3 +42,16 @@ def detail_cells(link: Link, *, roll_up: bool = False) -> list[str]:
         groups = link.roll_up or ()
         cells += ["|".join(g.id for g in groups), "|".join(g.name for g in groups)]
     return cells
+
+
+def span_cells(found: Annotation) -> list[Any]:
+    """A cell for each of `SPAN`."""
+    return [found.start, found.end, found.text, found.assertion]
+
+
+def named(found: Annotation) -> Link:
+    """A span's link with all that its words name as the answer, even if they deny it."""
+    link = found.link
+    if link.parts or not link.excluded:
+        return link
+    return replace(link, parts=link.excluded, excluded=(), reason=None)

@@ -3,6 +3,7 @@
 import re
 
 from nosolink.data import articles, tables
+from nosolink.data.pubmed import is_pubmed
 from nosolink.data.source import Source, UnclearError
 from nosolink.data.tables import Layout
 from nosolink.data.tables.delimited import DELIMITERS, is_divided
@@ -16,15 +17,25 @@ _FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"
 _is_header = Layout([USUAL_COLUMNS]).fits
 
 
-def input_format(source: Source, *, tabular: bool) -> str:
-    """The format of an input. It is `tabular` if the user gave an option for tables."""
-    if format_ := SUFFIXES.get(source.suffix) or articles.article_format(source):
+def declared_format(source: Source) -> str | None:
+    """The format that an input's name or opening leaves no doubt of."""
+    if format_ := SUFFIXES.get(source.suffix):
+        return format_
+    if format_ := "pubmed" if is_pubmed(source) else articles.article_format(source):
         return format_
     head = source.head().lstrip()
     if re.match(r'\{\s*"', head) and head.partition("\n")[0].rstrip() != "{":
         return "jsonl"
     if source.suffix in _FOREIGN:
         raise NosolinkError(f"{source}: cannot read {source.suffix}; save it as CSV, XLSX or JSONL")
+    return None
+
+
+def input_format(source: Source, *, tabular: bool) -> str:
+    """The format of an input. It is `tabular` if the user gave an option for tables."""
+    if format_ := declared_format(source):
+        return format_
+    head = source.head().lstrip()
     lines = head.splitlines(keepends=True)[:HEAD]
     tabbed = any("\t" in line.strip() for line in lines[:1])
     if tabular:

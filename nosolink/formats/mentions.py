@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import ClassVar
 
 from nosolink.data import articles, tables
 from nosolink.data.documents import Record
@@ -13,6 +14,7 @@ from nosolink.errors import NosolinkError
 from nosolink.formats.detection import USUAL_COLUMNS, input_format
 
 _ARTICLE_COLUMNS = ["article", "start", "end", "text"]
+_ANNOTATE = "`nosolink annotate` finds diseases in running text"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Mentions:
     records: Iterator[tuple[list[str], Record]] | None = None
     files: list[Path] = field(default_factory=list)
     share_read: Callable[[], float | None] = lambda: None
+    running: ClassVar[bool] = False  # whether it is running text, with its mentions yet to be found
 
     def keys(self, rows: list[Row]) -> list[tuple[str, str]]:
         """Each row's mention and context."""
@@ -76,14 +79,16 @@ def open_mentions(
     Articles must mark some disease, though one file `in_folder` need not.
     """
     if Path(path).is_dir():
-        _check(options, "folder", path)
+        check_options(options, "folder", path)
         yield _folder(Path(path), options.encoding)
         return
     with Source(path, options.encoding) as source:
         format_ = options.format or input_format(source, tabular=options.tabular)
-        _check(options, format_, source)
+        check_options(options, format_, source)
+        if format_ == "pubmed":
+            raise NosolinkError(f"{source}: PubMed's XML marks no spans; {_ANNOTATE}")
         if format_ in tables.READERS:
-            mentions = _table(source, format_, options)
+            mentions = table_column(source, format_, options)
         elif format_ in articles.READERS:
             if not in_folder:
                 source.keep()
@@ -98,7 +103,7 @@ def open_mentions(
         yield replace(mentions, context=options.context, share_read=source.share_read)
 
 
-def _check(options: ReadOptions, format_: str, name: object) -> None:
+def check_options(options: ReadOptions, format_: str, name: object) -> None:
     """Refuse what would otherwise be ignored."""
     if (options.column or options.context_column) and format_ not in tables.READERS:
         raise NosolinkError(f"{name}: {format_} input has no columns to choose from")
@@ -123,12 +128,15 @@ def _require_diseases(records: Iterator[Record], name: object) -> None:
         types.update(annotation.type for annotation in record.document.annotations)
     others = f" (only {', '.join(map(repr, sorted(types)[:5]))})" if types else ""
     raise NosolinkError(
-        f"{name}: no disease is annotated{others}; nosolink links spans that are already marked"
+        f"{name}: no disease is annotated{others}; `link` needs marked spans, and {_ANNOTATE}"
     )
 
 
-def _table(source: Source, format_: str, options: ReadOptions) -> Mentions:
-    names = [options.column] if options.column else USUAL_COLUMNS
+def table_column(
+    source: Source, format_: str, options: ReadOptions, usual: Sequence[str] = USUAL_COLUMNS
+) -> Mentions:
+    """A table, with the column that was asked for, or else the only one with a `usual` name."""
+    names = [options.column] if options.column else usual
     wanted = [names, [options.context_column]] if options.context_column else [names]
     delimiter = "\t" if options.delimiter in ("tab", r"\t") else options.delimiter
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):

@@ -20,11 +20,11 @@ log = logging.getLogger(__name__)
 
 _BATCH = 4_000_000  # characters
 _ROW = 500  # what a row weighs beside its characters, for each candidate
-_EXPLANATION = 30  # takes as much memory as this many candidates
+EXPLANATION = 30  # takes as much memory as this many candidates
 _CELL = 50
 _REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
-_WARNINGS = 10
+WARNINGS = 10
 
 Key = tuple[str, str]  # a mention and its context
 Result = tuple[Outcome, Any]  # and what the writer made of the link
@@ -48,9 +48,9 @@ class Stream:
 
     def write(self, mentions: Mentions, output: Path | None, format_: str) -> None:
         """Link mentions into a file, or onto standard output."""
-        batches = self._articles if mentions.records else self._rows
+        linked = self._articles if mentions.records else self._rows
         with open_writer(format_, output, mentions, self.linker, self.top_k) as writer:
-            for rows, results, records in batches(mentions, writer):
+            for rows, results, records in linked(mentions, writer):
                 self.tally.rows.update([found for found, _ in results if found is not REFUSED])
                 writer.write(Batch(rows, [rendered for _, rendered in results], records))
                 self.on_batch(mentions.share_read(), self.tally.rows.total())
@@ -62,12 +62,12 @@ class Stream:
     @property
     def _candidates(self) -> int:
         """How much a link holds."""
-        return self.top_k + _EXPLANATION * self.explain
+        return self.top_k + EXPLANATION * self.explain
 
     def _rows(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
         table, weight = mentions.table, _ROW * self._candidates
         recent: OrderedDict[Key, Result] = OrderedDict()
-        for rows in _batches(table.rows, lambda row: weight + _size(row)):
+        for rows in batches(table.rows, lambda row: weight + row_size(row)):
             keys = mentions.keys(rows)
             known = self._look_up(keys, recent, writer)
             results = []
@@ -100,7 +100,7 @@ class Stream:
             rows = 1 + (1 + self._candidates) * len(document.annotations)
             return len(document.text) + _ROW * rows
 
-        for batch in _batches(mentions.records or (), weigh):
+        for batch in batches(mentions.records or (), weigh):
             documents = [_within_limits(record.document) for _, record in batch]
             linked = self.linker.link_documents(documents, **self._options)
             rows, results = [], []
@@ -117,7 +117,7 @@ class Stream:
 
     def _refused(self, where: str, fault: str, text: str, writer: Writer) -> Result:
         self.tally.rows[REFUSED] += 1
-        if self.tally.rows[REFUSED] <= _WARNINGS:
+        if self.tally.rows[REFUSED] <= WARNINGS:
             log.warning(f"{where}: {fault[:200]}")
         return REFUSED, writer.render(Link(text), fault)
 
@@ -131,7 +131,7 @@ def _within_limits(document: Document) -> Document:
     return replace(document, text=document.text if fitting else "", annotations=fitting)
 
 
-def _size(row: Row) -> int:
+def row_size(row: Row) -> int:
     try:
         text = "".join(row.cells)
     except TypeError:  # only text formats hold nothing but text
@@ -139,7 +139,7 @@ def _size(row: Row) -> int:
     return len(text) + len(row.fault) + _CELL * len(row.cells)
 
 
-def _batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
     batch, weight = [], 0
     for item in items:
         batch.append(item)

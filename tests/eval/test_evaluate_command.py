@@ -106,3 +106,29 @@ def test_another_tools_predictions(evaluate, tmp_path):
 def test_options_that_would_be_ignored_or_lose_data(evaluate, arguments, message):
     with pytest.raises(NosolinkError, match=message):
         evaluate(*arguments.split())
+
+
+def test_end_to_end(evaluate, tiny_folder, tmp_path):
+    spans = "1\t8\t17\tpneumonia\tDisease\tD011014\n"
+    (tmp_path / "test.txt").write_text(f"1|t|She has pneumonia and hypertension.\n{spans}")
+    arguments = "--end-to-end", "--index", tiny_folder
+    scores = json.loads(evaluate(*arguments, "--format", "json"))
+    assert (scores["span_precision"], scores["document_recall"]) == (0.5, 1)
+    assert scores["end_to_end_f1"] == pytest.approx(2 / 3)
+    assert re.search(r"Span +50.0 +100.0 +66.7", evaluate(*arguments))
+    for clash in ["--finder", "x"], ["--end-to-end", "--removal"]:
+        with pytest.raises(NosolinkError, match="goes with"):
+            evaluate(*clash)
+
+
+def test_a_trained_finder_is_scored(command, tiny_folder, write, tmp_path):
+    article = "{0}|t|The orchard had leaf curl in May.\n{0}\t16\t25\tleaf curl\tDisease\n"
+    corpus = write("own.pubtator", "".join(map(article.format, range(8))))
+    index, finder = ("--index", tiny_folder), tmp_path / "own.finder"
+    assert command("train-finder", corpus, *index, "-o", finder, "--epochs", 3)[0] == 0
+    arguments = "--end-to-end", "--finder", finder, "--format", "json"
+    _, out, err = command("evaluate", corpus, *index, *arguments)
+    assert json.loads(out)["span_f1"] == 1
+    assert "trained on 8 of these" in err
+    assert "no ids" in err
+    assert "[leaf curl]" in command("annotate", "It had leaf curl.", *index, "--finder", finder)[1]

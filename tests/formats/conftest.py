@@ -1,6 +1,7 @@
 import csv
 import io
 import logging
+from functools import partial
 
 import pytest
 from typer.main import get_command
@@ -55,19 +56,29 @@ def bioc():
 
 
 @pytest.fixture
-def link(tiny, tmp_path, monkeypatch, capsys, caplog):
-    """Run `nosolink link` in this process and in `tmp_path`, on the tiny index, for its output."""
+def nosolink(tiny, tmp_path, monkeypatch, capsys, caplog):
+    """Run a subcommand in this process and in `tmp_path`, on the tiny index, for its output."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Linker, "load", lambda _, **options: Linker(tiny.index, **options))
     caplog.set_level(logging.INFO, "nosolink")
 
     command = get_command(app)
 
-    def link(*arguments):
-        command.main(["link", *map(str, arguments)], standalone_mode=False)
+    def nosolink(*arguments):
+        command.main(list(map(str, arguments)), standalone_mode=False)
         return capsys.readouterr().out
 
-    return link
+    return nosolink
+
+
+@pytest.fixture
+def link(nosolink):
+    return partial(nosolink, "link")
+
+
+@pytest.fixture
+def annotate(nosolink):
+    return partial(nosolink, "annotate")
 
 
 @pytest.fixture

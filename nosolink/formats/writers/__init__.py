@@ -1,9 +1,10 @@
 """Writers of results, one a format, and which of them an output calls for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import IO
 
 from nosolink.data import articles
 from nosolink.data.files import open_output
@@ -11,7 +12,7 @@ from nosolink.data.source import is_gzipped, suffix_of
 from nosolink.errors import NosolinkError
 from nosolink.formats.detection import SUFFIXES
 from nosolink.formats.mentions import Mentions
-from nosolink.formats.writers.base import Writer
+from nosolink.formats.writers.base import Output, Writer
 from nosolink.search import Linker
 
 # By name, so that only the one in use is imported.
@@ -42,43 +43,61 @@ def output_format(
     """
     if input_format == "xlsx" and output and suffix_of(output) == ".xlsm":
         asked = "xlsm" if asked in (None, "xlsx") else asked
-    format_ = asked or (output and _by_name(output)) or _DEFAULTS.get(input_format, input_format)
-    if explain and format_ not in _EXPLAINING:
-        if asked or output:
-            raise NosolinkError(
-                f"{format_} has no place for --explain; give --format jsonl or table"
-            )
-        return "table"
+    format_ = (
+        asked
+        or (output and format_by_name(output, articles.SUFFIXES))
+        or _DEFAULTS.get(input_format, input_format)
+    )
+    if explain:
+        format_ = explaining(format_, chosen=bool(asked or output))
     if format_ in articles.READERS and format_ != input_format:
         advice = "give a folder as --output, or " if input_format == "folder" else ""
         raise NosolinkError(
             f"{format_} output needs a {format_} file as input; {advice}write a table"
         )
-    if format_ in BINARY and output and is_gzipped(output):
-        raise NosolinkError(f"{output}: {format_} is compressed already; leave out .gz")
+    check_compression(format_, output)
     return format_
 
 
-def _by_name(output: Path) -> str | None:
+def explaining(format_: str, *, chosen: bool) -> str:
+    """A format that can hold explanations: this one, or `table` unless the user has `chosen`."""
+    if format_ in _EXPLAINING:
+        return format_
+    if chosen:
+        raise NosolinkError(f"{format_} has no place for --explain; give --format jsonl or table")
+    return "table"
+
+
+def check_compression(format_: str, output: Path | None) -> None:
+    if format_ in BINARY and output and is_gzipped(output):
+        raise NosolinkError(f"{output}: {format_} is compressed already; leave out .gz")
+
+
+def format_by_name(output: Path, others: dict[str, str]) -> str | None:
+    """The format of a table's extension, or of one of these `others`."""
     suffix = suffix_of(output)
     if ".sssom" in output.suffixes:
         return "sssom"
     if suffix in ("", ".txt", ".out"):
         return None
-    if suffix == ".xlsm" or not (format_ := (SUFFIXES | articles.SUFFIXES).get(suffix)):
+    if suffix == ".xlsm" or not (format_ := (SUFFIXES | others).get(suffix)):
         raise NosolinkError(f"{output}: {suffix} names no format that is written; give --format")
     return format_
 
 
-@contextmanager
 def open_writer(
     format_: str, output: Path | None, mentions: Mentions, linker: Linker, top_k: int
-) -> Iterator[Writer]:
-    """A writer to a file, which appears only once it is whole, or to standard output."""
+) -> AbstractContextManager[Writer]:
     writers = WRITERS | _SAME_FORMAT_WRITERS if format_ == mentions.format else WRITERS
+    make = resolve_name(f"{__name__}.{writers[format_]}")
+    return writing(output, lambda file: make(file, mentions, linker, top_k))
+
+
+@contextmanager
+def writing[W: Output](output: Path | None, make: Callable[[IO[bytes]], W]) -> Iterator[W]:
+    """A writer to a file, which appears only once it is whole, or to standard output."""
     with open_output(output) as file:
-        make = resolve_name(f"{__name__}.{writers[format_]}")
-        writer: Writer = make(file, mentions, linker, top_k)
+        writer = make(file)
         writer.start()
         try:
             yield writer

@@ -8,9 +8,17 @@ from typing import IO, Any, NamedTuple
 
 from nosolink.data.documents import Record
 from nosolink.data.tables import Row
-from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
+from nosolink.formats.columns import (
+    COLUMNS,
+    SPAN,
+    detail_cells,
+    detail_columns,
+    named,
+    result_cells,
+    span_cells,
+)
 from nosolink.formats.mentions import Mentions
-from nosolink.search import Link, Linker
+from nosolink.search import Annotation, Link, Linker
 
 
 class Batch(NamedTuple):
@@ -22,16 +30,30 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Writer(ABC):
-    """Writes one file, of the links that `linker` made."""
+class Output:
+    """One file, of what `linker` made of the `mentions`."""
 
     file: IO[bytes]
     mentions: Mentions
     linker: Linker
     top_k: int
 
-    def start(self) -> None:  # noqa: B027
+    def start(self) -> None:
         """Write what comes before the rows."""
+
+    def finish(self) -> None:
+        """Write what comes after the rows."""
+
+    def abandon(self) -> None:
+        """Let go of what a file that will not be finished holds."""
+
+    def emit(self, texts: Iterable[str]) -> None:
+        # Half a surrogate pair, which JSON can hold, goes back out as the escape that it was.
+        self.file.write("".join(texts).encode(errors="backslashreplace"))
+
+
+class Writer(Output, ABC):
+    """Writes links."""
 
     @abstractmethod
     def render(self, link: Link, fault: str) -> Any:
@@ -40,19 +62,15 @@ class Writer(ABC):
     @abstractmethod
     def write(self, batch: Batch) -> None: ...
 
-    def finish(self) -> None:  # noqa: B027
-        """Write what comes after the rows."""
-
-    def abandon(self) -> None:  # noqa: B027
-        """Let go of what a file that will not be finished holds."""
-
-    def emit(self, texts: Iterable[str]) -> None:
-        # Half a surrogate pair, which JSON can hold, goes back out as the escape that it was.
-        self.file.write("".join(texts).encode(errors="backslashreplace"))
-
 
 class TableWriter(Writer):
-    """A writer of the input's columns followed by the result's."""
+    """A writer of the input's columns followed by the result's.
+
+    For running text, a result is an annotation, or an empty link where there is none.
+    """
+
+    @abstractmethod
+    def render(self, link: Link | Annotation, fault: str) -> Any: ...
 
     @property
     def added_columns(self) -> list[str]:
@@ -63,15 +81,27 @@ class TableWriter(Writer):
         taken = {name.strip().lower() for name in self.mentions.table.header}
         names = [*COLUMNS, *(["candidates"] if self.top_k > 1 else []), "error"]
         number = next(n for n in count(1) if taken.isdisjoint(_numbered(name, n) for name in names))
-        details = [
-            next(free for n in count(number) if (free := _numbered(name, n)) not in taken)
-            for name in detail_columns(roll_up=bool(self.linker.roll_up))
-        ]
-        return [*(_numbered(name, number) for name in names), *details]
 
-    def added_cells(self, link: Link, fault: str) -> list[Any]:
+        def free(name: str) -> str:
+            return next(new for n in count(number) if (new := _numbered(name, n)) not in taken)
+
+        span = SPAN if self.mentions.running else ()
+        details = detail_columns(roll_up=bool(self.linker.roll_up))
+        results = (_numbered(name, number) for name in names)
+        return [*map(free, span), *results, *(free(n) for n in details if n not in span)]
+
+    def added_cells(self, link: Link | Annotation, fault: str) -> list[Any]:
+        if isinstance(link, Annotation):
+            return [*span_cells(link), *self._link_cells(named(link), fault)]
+        if self.mentions.running:
+            return [*[None] * len(SPAN), *(cell or None for cell in self._link_cells(link, fault))]
+        return self._link_cells(link, fault)
+
+    def _link_cells(self, link: Link, fault: str) -> list[Any]:
         candidates = ["|".join(c.id for c in link.candidates)] if self.top_k > 1 else []
         details = detail_cells(link, roll_up=bool(self.linker.roll_up))
+        if self.mentions.running:  # the span has said it
+            del details[detail_columns().index("assertion")]
         return [*result_cells(link), *candidates, fault, *details]
 
 

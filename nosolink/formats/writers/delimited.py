@@ -6,7 +6,7 @@ from typing import Any
 
 from nosolink.data.tables import cell_text, defused
 from nosolink.formats.writers.base import Batch, TableWriter
-from nosolink.search import Link
+from nosolink.search import Annotation, Link
 
 
 def joiner(delimiter: str) -> Callable[[Iterable[Any]], str]:
@@ -29,7 +29,7 @@ class CsvWriter(TableWriter):
         self._join = joiner(self.delimiter)
         self.emit([self._join([*self.mentions.table.header, *self.added_columns]), "\n"])
 
-    def render(self, link: Link, fault: str) -> str:
+    def render(self, link: Link | Annotation, fault: str) -> str:
         return f"{self.delimiter}{self._join(self.added_cells(link, fault))}\n"
 
     def write(self, batch: Batch) -> None:

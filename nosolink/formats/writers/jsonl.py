@@ -18,27 +18,37 @@ class JsonlWriter(Writer):
         header, fields = self.mentions.table.header, [*_EVERY_FIELD, "error"]
         if header[self.mentions.column] == "text":
             fields.remove("text")
-        names = distinct([*header, *fields])
-        self._keys = names[: len(header)]
-        self._fields = dict(zip(fields, names[len(header) :], strict=True))
+        self._keys, self._fields = free_names(header, fields)
 
     def render(self, link: Link, fault: str) -> str:
         """The end of a row's object."""
         values = link.to_dict() | ({"error": fault} if fault else {})
-        named = {name: values[field] for field, name in self._fields.items() if field in values}
-        return f"{_encode(named)[1:]}\n"
+        return closing(values, self._fields)
 
     def write(self, batch: Batch) -> None:
         pairs = zip(batch.rows, batch.results, strict=True)
-        self.emit([self._opening(row) + result for row, result in pairs])
+        self.emit([opening(row, self._keys) + result for row, result in pairs])
 
-    def _opening(self, row: Row) -> str:
-        """A row of JSONL keeps its own text, and with it its numbers' digits and absent keys."""
-        whole = row.original
-        if not isinstance(whole, str):
-            whole = _encode(dict(zip(self._keys, map(_finite, row.cells), strict=True)))
-        opening = whole[:-1].rstrip()
-        return opening if opening == "{" else f"{opening}, "
+
+def free_names(header: list[str], fields: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The keys of a row's own cells, and the key that each added field gets beside them."""
+    names = distinct([*header, *fields])
+    return names[: len(header)], dict(zip(fields, names[len(header) :], strict=True))
+
+
+def closing(values: dict[str, Any], fields: dict[str, str]) -> str:
+    """The rest of the line that `opening` began."""
+    named = {name: values[field] for field, name in fields.items() if field in values}
+    return f"{_encode(named)[1:]}\n"
+
+
+def opening(row: Row, keys: list[str]) -> str:
+    """A row's object, left open. One of JSONL keeps its text, with its digits and absent keys."""
+    whole = row.original
+    if not isinstance(whole, str):
+        whole = _encode(dict(zip(keys, map(_finite, row.cells), strict=True)))
+    start = whole[:-1].rstrip()
+    return start if start == "{" else f"{start}, "
 
 
 def _finite(value: Any) -> Any:

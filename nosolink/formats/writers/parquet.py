@@ -10,18 +10,21 @@ import pyarrow.parquet as pq
 
 from nosolink.data.tables import Row, cell_text
 from nosolink.formats.writers.base import Batch, TableWriter, distinct
-from nosolink.search import Link
+from nosolink.search import Annotation, Link
+
+_NUMBERS = {int: pa.int64(), float: pa.float64()}
 
 
 class ParquetWriter(TableWriter):
     def start(self) -> None:
         table = self.mentions.table
         schema = table.schema or pa.schema((name, pa.string()) for name in distinct(table.header))
-        for name, sample in zip(self.added_columns, self.render(Link(""), ""), strict=True):
-            schema = schema.append(pa.field(name, pa.float64() if sample == 0 else pa.string()))
+        sample = Annotation(0, 0, Link("")) if self.mentions.running else Link("")
+        for name, cell in zip(self.added_columns, self.render(sample, ""), strict=True):
+            schema = schema.append(pa.field(name, _NUMBERS.get(type(cell), pa.string())))
         self._writer = pq.ParquetWriter(self.file, schema)
 
-    def render(self, link: Link, fault: str) -> list[Any]:
+    def render(self, link: Link | Annotation, fault: str) -> list[Any]:
         return [None if cell == "" else cell for cell in self.added_cells(link, fault)]
 
     def write(self, batch: Batch) -> None:
@@ -35,8 +38,9 @@ class ParquetWriter(TableWriter):
         if self.mentions.table.schema is None:
             return list(map(_texts, zip(*(row.cells for row in rows), strict=True)))
         slices = []
-        for _, group in groupby((row.original for row in rows), lambda place: id(place[0])):
-            (read, first), *rest = group
+        places = enumerate(row.original for row in rows)  # a row repeats for each of its mentions
+        for _, run in groupby(places, lambda place: (id(place[1][0]), place[1][1] - place[0])):
+            (_, (read, first)), *rest = run
             slices.append(read.slice(first, 1 + len(rest)))
         return list(pa.Table.from_batches(slices).columns)
 

@@ -9,7 +9,7 @@ from nosolink.formats.writers.explanations import explanation_lines
 from nosolink.search import Candidate, Link, Part
 
 _WIDEST = 70  # a longer cell pushes the rest of its own line, and no other
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # which a terminal would obey
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # a terminal obeys these
 _WHY_EXCLUDED = {"negated": "negated", "family": "family history"}
 
 
@@ -36,7 +36,7 @@ class ReadableWriter(Writer):
     def _lines(self, link: Link, fault: str) -> Iterator[_Line]:
         groups = [f"under {', '.join(g.name for g in link.roll_up)}"] if link.roll_up else []
         for number, part in enumerate(link.parts, 1):
-            notes = _notes(part) + groups * (number == len(link.parts))
+            notes = part_notes(part) + groups * (number == len(link.parts))
             line = _line(part.candidate)
             yield line._replace(confidence=f"{link.confidence:.2f}", note="; ".join(notes))
         excluded = [(_WHY_EXCLUDED.get(p.assertion), p.candidate) for p in link.excluded]
@@ -63,14 +63,18 @@ class ReadableWriter(Writer):
 
 def _text(line: _Line | str, widths: list[int]) -> str:
     text = line if isinstance(line, str) else "  ".join(map(str.ljust, line, widths, strict=True))
-    return _CONTROL.sub(" ", text).rstrip() + "\n"
+    return printable(text).rstrip() + "\n"
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
 
 
 def _line(found: Candidate) -> _Line:
     return _Line(id=found.id, name=found.name, matched=found.matched, score=f"{found.score:.2f}")
 
 
-def _notes(part: Part) -> list[str]:
+def part_notes(part: Part) -> list[str]:
     """What is unusual about a part."""
     qualifiers = f"qualifiers: {', '.join(part.qualifiers)}" if part.qualifiers else ""
     notes = (part.assertion, part.relation, qualifiers)

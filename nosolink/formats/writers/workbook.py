@@ -20,7 +20,7 @@ from nosolink.errors import NosolinkError
 from nosolink.formats.writers.base import Batch, TableWriter
 from nosolink.formats.writers.sheet_tables import table_parts, widened
 from nosolink.formats.writers.sheet_xml import SheetCopier, last_column
-from nosolink.search import Link
+from nosolink.search import Annotation, Link
 
 COLUMN_LIMIT = 16_384  # Excel's
 _LISTINGS = ("[Content_Types].xml", "xl/_rels/workbook.xml.rels")
@@ -36,7 +36,7 @@ class WorkbookWriter(TableWriter):
         # Results wait here, as the first free column is known only once the sheet is read.
         self._results = TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
 
-    def render(self, link: Link, fault: str) -> str:
+    def render(self, link: Link | Annotation, fault: str) -> str:
         return json.dumps(self.added_cells(link, fault))
 
     def write(self, batch: Batch) -> None:

@@ -15,7 +15,7 @@ from openpyxl.writer.excel import ExcelWriter
 from nosolink.data.tables import cell_text
 from nosolink.errors import NosolinkError
 from nosolink.formats.writers.base import Batch, TableWriter
-from nosolink.search import Link
+from nosolink.search import Annotation, Link
 
 ROW_LIMIT = 1_048_576  # Excel's
 CELL_LIMIT = 32_767
@@ -31,7 +31,7 @@ class XlsxWriter(TableWriter):
         self._sheet.append(list(map(self._cell, self.mentions.table.header + self.added_columns)))
         self._count = 1
 
-    def render(self, link: Link, fault: str) -> tuple[Link, str]:
+    def render(self, link: Link | Annotation, fault: str) -> tuple[Link | Annotation, str]:
         return link, fault
 
     def write(self, batch: Batch) -> None:
