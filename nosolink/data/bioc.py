@@ -90,7 +90,8 @@ def _insert(
 
 def _element(id_: str, annotation: Annotation, offset: int, more: Mapping[str, str]) -> Element:
     element = Element("annotation", id=id_)
-    infons = {"type": annotation.type, "identifier": format_ids(annotation.ids), **more}
+    ids = annotation.id_cell or format_ids(annotation.ids)
+    infons = {"type": annotation.type, "identifier": ids, **more}
     for key, value in infons.items():
         SubElement(element, "infon", key=key).text = value
     length = annotation.end - annotation.start
@@ -169,9 +170,9 @@ def _annotation(element: Element) -> Annotation:
         raise ValueError(f"annotation {element.get('id')} has no whole offset or length")
     start = min((int(offset) for offset, _ in spans), default=0)
     end = max((int(offset) + int(length) for offset, length in spans), default=0)
-    ids = parse_ids("|".join(dict.fromkeys(infon.text or "" for infon in _id_infons(element))))
+    id_cell = "|".join(dict.fromkeys(infon.text or "" for infon in _id_infons(element)))
     text, type_ = element.findtext("text", "").strip(), _infon(element, "type")
-    return Annotation(start, end, text, type_, ids)
+    return Annotation(start, end, text, type_, parse_ids(id_cell), id_cell=id_cell)
 
 
 def _infon(element: Element, key: str) -> str:

@@ -18,6 +18,7 @@ class Annotation:
     """A marked span. `ids` is empty where the corpus gives no concept.
 
     `parts` holds the text behind each id of a composite, where the corpus spells that out.
+    `id_cell` is the ids as the file had them; a gene's number would pass for OMIM's in `ids`.
     """
 
     start: int
@@ -26,6 +27,7 @@ class Annotation:
     type: str = "Disease"
     ids: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
+    id_cell: str = field(default="", compare=False, repr=False)
 
     @property
     def is_disease(self) -> bool:

@@ -55,7 +55,8 @@ def as_record(document: Document) -> PubTatorRecord:
 
 def _line(article: str, annotation: Annotation) -> str:
     span = str(annotation.start), str(annotation.end), annotation.text
-    cells = article, *span, annotation.type or "-", format_ids(annotation.ids)
+    ids = annotation.id_cell or format_ids(annotation.ids)
+    cells = article, *span, annotation.type or "-", ids
     return "\t".join(map(_flat, cells))
 
 
@@ -117,7 +118,8 @@ def _annotation(cells: list[str], article: str) -> Annotation | None:
         raise ValueError("expected id, start, end, text and type, separated by tabs")
     if cells[0] != article:
         raise ValueError(f"an annotation of article {cells[0]} stands under article {article}")
-    ids = parse_ids(cells[5]) if len(cells) > 5 else ()
+    id_cell = cells[5] if len(cells) > 5 else ""
+    ids = parse_ids(id_cell)
     parts = tuple(cells[6].split("|")) if len(cells) > 6 and len(ids) > 1 else ()
     parts = parts if len(parts) == len(ids) else ()
-    return Annotation(int(cells[1]), int(cells[2]), cells[3], cells[4], ids, parts)
+    return Annotation(int(cells[1]), int(cells[2]), cells[3], cells[4], ids, parts, id_cell)

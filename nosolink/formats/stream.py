@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 4_000_000  # characters
 _ROW = 500  # what a row weighs beside its characters, for each candidate
-EXPLANATION = 30  # takes as much memory as this many candidates
+_EXPLANATION = 30  # takes as much memory as this many candidates
 _CELL = 50
 _REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
@@ -32,10 +32,10 @@ Linked = tuple[list[Row], list[Result], list[Record]]
 
 
 @dataclass
-class Stream:
-    """Links rows and hands them to a writer. `tally` counts what became of them.
+class Job:
+    """A linker, with the options for all of an input.
 
-    `on_batch` hears the share of the input read, if that is known, and the rows done.
+    `on_batch` hears the share of the input read, if that is known, and the mentions done.
     """
 
     linker: Linker
@@ -44,6 +44,21 @@ class Stream:
     single: bool = False
     explain: bool = False
     on_batch: Callable[[float | None, int], None] = lambda share, count: None
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("top_k", "threshold", "single", "explain")}
+
+    @property
+    def _candidates(self) -> int:
+        """How much a link holds."""
+        return self.top_k + _EXPLANATION * self.explain
+
+
+@dataclass
+class Stream(Job):
+    """Links rows and hands them to a writer. `tally` counts what became of them."""
+
     tally: Tally = field(default_factory=Tally)
 
     def write(self, mentions: Mentions, output: Path | None, format_: str) -> None:
@@ -54,15 +69,6 @@ class Stream:
                 self.tally.rows.update([found for found, _ in results if found is not REFUSED])
                 writer.write(Batch(rows, [rendered for _, rendered in results], records))
                 self.on_batch(mentions.share_read(), self.tally.rows.total())
-
-    @property
-    def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("top_k", "threshold", "single", "explain")}
-
-    @property
-    def _candidates(self) -> int:
-        """How much a link holds."""
-        return self.top_k + EXPLANATION * self.explain
 
     def _rows(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
         table, weight = mentions.table, _ROW * self._candidates

@@ -85,6 +85,12 @@ def test_bioc_spans_count_from_their_passage_s_offset(annotate, save, offset):
     assert found.findtext("infon[@key='assertion']") == "negated"
 
 
+def test_a_gene_keeps_its_number_from_format_to_format(annotate, save, tmp_path):
+    gene = "1\t0\t4\tDUX4\tGene\t100288"
+    annotate("-i", save("in.txt", f"1|t|DUX4\n{gene}\n"), "-o", "out.xml")
+    assert gene in annotate("-i", "out.xml", "--format", "pubtator")
+
+
 def test_a_bioc_relation_stays_only_with_its_ends(annotate, save, bioc):
     relations = "".join(f'<relation id="to{n}"><node refid="{n}"/></relation>' for n in "02")
     bioc = bioc.replace('<relation id="R0">', f'{relations}<relation id="R0">')

@@ -133,7 +133,8 @@ def _table(source: Source, format_: str, options: ReadOptions) -> Texts:
 def _folder(folder: Path, options: ReadOptions) -> Texts:
     def format_of(source: Source) -> str | None:
         format_ = "pubmed" if is_pubmed(source) else articles.article_format(source)
-        return format_ or (options.format or "text" if source.suffix in _TEXT_SUFFIXES else None)
+        format_ = format_ or ("text" if source.suffix in _TEXT_SUFFIXES else None)
+        return format_ and (options.format or format_)
 
     if options.format in tables.READERS:
         raise NosolinkError(f"{folder}: tables are read one file at a time")

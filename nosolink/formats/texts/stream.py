@@ -2,7 +2,7 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
@@ -10,30 +10,21 @@ from pathlib import Path
 from nosolink.data.documents import Passage
 from nosolink.data.files import require_free, staged
 from nosolink.formats.mentions import ReadOptions
-from nosolink.formats.stream import EXPLANATION, WARNINGS, batches, row_size
+from nosolink.formats.stream import WARNINGS, Job, batches, row_size
 from nosolink.formats.texts.inputs import TOO_LONG, Text, Texts, open_texts
 from nosolink.formats.texts.outputs import Annotated, open_text_writer
 from nosolink.formats.texts.tally import MentionTally
 from nosolink.formats.writers.readable import printable
-from nosolink.search import Annotation, Linker
+from nosolink.search import Annotation
 from nosolink.search.limits import CONTEXT_LIMIT
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class TextStream:
-    """Annotates documents and hands them to a writer. `tally` counts what was found.
+class TextStream(Job):
+    """Annotates documents and hands them to a writer. `tally` counts what was found."""
 
-    `on_batch` hears the share of the input read, if that is known, and the mentions found.
-    """
-
-    linker: Linker
-    top_k: int = 1
-    threshold: float | None = None
-    single: bool = False
-    explain: bool = False
-    on_batch: Callable[[float | None, int], None] = lambda share, count: None
     tally: MentionTally = field(default_factory=MentionTally)
 
     def write(self, texts: Texts, output: Path | None, format_: str) -> None:
@@ -60,19 +51,14 @@ class TextStream:
     def _weigh(self, text: Text) -> int:
         """What is found in a text takes several times its memory, and more for each candidate."""
         size = len(text.document.text) + 100 * (1 + len(text.document.annotations))
-        return size * (3 + self.top_k + EXPLANATION * self.explain) + row_size(text.row)
+        return size * (3 + self._candidates) + row_size(text.row)
 
     def _annotated(self, batch: list[Text]) -> list[Annotated]:
         pieces = [list(map(_closed, text.document.passages)) for text in batch]
         prose = ["".join(some).rstrip() for some in pieces]
         faults = list(map(_fault, batch, prose, strict=True))
-        found = self.linker.annotate_many(
-            ["" if fault else text for text, fault in zip(prose, faults, strict=True)],
-            top_k=self.top_k,
-            threshold=self.threshold,
-            single=self.single,
-            explain=self.explain,
-        )
+        accepted = ["" if fault else text for text, fault in zip(prose, faults, strict=True)]
+        found = self.linker.annotate_many(accepted, **self._options)
         done = []
         for text, some, spans, fault in zip(batch, pieces, found, faults, strict=True):
             self.tally.count(spans, refused=bool(fault))
