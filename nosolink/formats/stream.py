@@ -24,7 +24,7 @@ _EXPLANATION = 30  # takes as much memory as this many candidates
 _CELL = 50
 _REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
-_WARNINGS = 10
+WARNINGS = 10
 
 Key = tuple[str, str]  # a mention and its context
 Result = tuple[Outcome, Any]  # and what the writer made of the link
@@ -32,10 +32,10 @@ Linked = tuple[list[Row], list[Result], list[Record]]
 
 
 @dataclass
-class Stream:
-    """Links rows and hands them to a writer. `tally` counts what became of them.
+class Job:
+    """A linker, with the options for all of an input.
 
-    `on_batch` hears the share of the input read, if that is known, and the rows done.
+    `on_batch` hears the share of the input read, if that is known, and the mentions done.
     """
 
     linker: Linker
@@ -44,16 +44,6 @@ class Stream:
     single: bool = False
     explain: bool = False
     on_batch: Callable[[float | None, int], None] = lambda share, count: None
-    tally: Tally = field(default_factory=Tally)
-
-    def write(self, mentions: Mentions, output: Path | None, format_: str) -> None:
-        """Link mentions into a file, or onto standard output."""
-        batches = self._articles if mentions.records else self._rows
-        with open_writer(format_, output, mentions, self.linker, self.top_k) as writer:
-            for rows, results, records in batches(mentions, writer):
-                self.tally.rows.update([found for found, _ in results if found is not REFUSED])
-                writer.write(Batch(rows, [rendered for _, rendered in results], records))
-                self.on_batch(mentions.share_read(), self.tally.rows.total())
 
     @property
     def _options(self) -> dict[str, Any]:
@@ -64,10 +54,26 @@ class Stream:
         """How much a link holds."""
         return self.top_k + _EXPLANATION * self.explain
 
+
+@dataclass
+class Stream(Job):
+    """Links rows and hands them to a writer. `tally` counts what became of them."""
+
+    tally: Tally = field(default_factory=Tally)
+
+    def write(self, mentions: Mentions, output: Path | None, format_: str) -> None:
+        """Link mentions into a file, or onto standard output."""
+        linked = self._articles if mentions.records else self._rows
+        with open_writer(format_, output, mentions, self.linker, self.top_k) as writer:
+            for rows, results, records in linked(mentions, writer):
+                self.tally.rows.update([found for found, _ in results if found is not REFUSED])
+                writer.write(Batch(rows, [rendered for _, rendered in results], records))
+                self.on_batch(mentions.share_read(), self.tally.rows.total())
+
     def _rows(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
         table, weight = mentions.table, _ROW * self._candidates
         recent: OrderedDict[Key, Result] = OrderedDict()
-        for rows in _batches(table.rows, lambda row: weight + _size(row)):
+        for rows in batches(table.rows, lambda row: weight + row_size(row)):
             keys = mentions.keys(rows)
             known = self._look_up(keys, recent, writer)
             results = []
@@ -100,7 +106,7 @@ class Stream:
             rows = 1 + (1 + self._candidates) * len(document.annotations)
             return len(document.text) + _ROW * rows
 
-        for batch in _batches(mentions.records or (), weigh):
+        for batch in batches(mentions.records or (), weigh):
             documents = [_within_limits(record.document) for _, record in batch]
             linked = self.linker.link_documents(documents, **self._options)
             rows, results = [], []
@@ -117,7 +123,7 @@ class Stream:
 
     def _refused(self, where: str, fault: str, text: str, writer: Writer) -> Result:
         self.tally.rows[REFUSED] += 1
-        if self.tally.rows[REFUSED] <= _WARNINGS:
+        if self.tally.rows[REFUSED] <= WARNINGS:
             log.warning(f"{where}: {fault[:200]}")
         return REFUSED, writer.render(Link(text), fault)
 
@@ -131,7 +137,7 @@ def _within_limits(document: Document) -> Document:
     return replace(document, text=document.text if fitting else "", annotations=fitting)
 
 
-def _size(row: Row) -> int:
+def row_size(row: Row) -> int:
     try:
         text = "".join(row.cells)
     except TypeError:  # only text formats hold nothing but text
@@ -139,7 +145,7 @@ def _size(row: Row) -> int:
     return len(text) + len(row.fault) + _CELL * len(row.cells)
 
 
-def _batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:
     batch, weight = [], 0
     for item in items:
         batch.append(item)
