@@ -4,12 +4,14 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from nosolink import Candidate, Concept, Link, Linker, Part
 from nosolink.cli import main
+from nosolink.finder import Finder
 from nosolink.indexer import build_index, save_index
 
 ROOT = Path(__file__).parents[1]
@@ -79,6 +81,14 @@ def read_links():
         Link("TBD", reason="placeholder"),
     ]
     return {link.text: link for link in links}
+
+
+@pytest.fixture(scope="session")
+def odd_finder(tmp_path_factory):
+    """The folder of a finder that finds other spans than the shipped one does."""
+    shipped, folder = Finder.shipped(), tmp_path_factory.mktemp("finders") / "odd"
+    replace(shipped, weights={name: 0 * w for name, w in shipped.weights.items()}).save(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

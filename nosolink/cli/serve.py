@@ -6,6 +6,7 @@ import os
 import re
 import socket
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -23,6 +24,10 @@ def serve(
     index: IndexOption = None,
     to: ToOption = None,
     roll_up: RollUpOption = None,
+    finder: Annotated[
+        Path | None,
+        Option(help="The folder of a finder that you trained.", show_default="the shipped one"),
+    ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 is every network.")
@@ -33,7 +38,7 @@ def serve(
     ] = None,
     device: DeviceOption = "auto",
 ) -> None:
-    """Serve a page and an HTTP API that link disease names."""
+    """Serve a page and an HTTP API that link disease names and annotate text."""
     for allowed in allow_host or []:
         if not _HOST_NAME.fullmatch(allowed):
             raise NosolinkError(
@@ -48,7 +53,7 @@ def serve(
         address, port = listener.getsockname()[:2]
         name, local = f"[{address}]" if ":" in address else address, ip_address(address).is_loopback
         hosts = [*LOOPBACK, host, name, *(allow_host or [])] if local or allow_host else ["*"]
-        linker = Linker.load(index, to=to, roll_up=roll_up, device=device)
+        linker = Linker.load(index, to=to, roll_up=roll_up, device=device, finder=finder)
         spaces = (index_spaces if index else builtin_spaces)(linker, device)
         app = create_app(linker, hosts=hosts, id_spaces=spaces)
         gc.freeze()  # or each full collection would walk the index while requests wait

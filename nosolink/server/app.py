@@ -15,7 +15,8 @@ from nosolink import Linker
 from nosolink.server import schema
 from nosolink.server.failures import crashed, refuse
 from nosolink.server.id_spaces import IdSpaces, Opener
-from nosolink.server.turns import Job, Turns
+from nosolink.server.jobs import Job, Mention
+from nosolink.server.turns import Turns
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -37,7 +38,7 @@ def create_app(
 
     app = FastAPIOffline(
         title="nosolink",
-        summary="Link disease names to concept ids.",
+        summary="Link disease names, and the diseases in running text, to concept ids.",
         redoc_url=None,
         responses=_REFUSAL,
         max_body_size=schema.BODY_LIMIT,
@@ -49,14 +50,22 @@ def create_app(
     @app.post("/link", response_model=list[schema.Link])
     async def link(request: schema.LinkRequest) -> Response:
         """For each mention, in order: one concept, several, or none."""
-        job = Job(request.top_k, request.threshold, request.single)
-        return await _respond(await spaces.turns(request.to), job, request.mentions)
+        job = Job("link", request.top_k, request.threshold, request.single)
+        mentions = _mentions(request)
+        return await _respond(await spaces.turns(request.to), job, mentions)
+
+    @app.post("/annotate", response_model=list[schema.Annotation] | list[list[schema.Annotation]])
+    async def annotate(request: schema.AnnotateRequest) -> Response:
+        """The diseases in `text`, in order of position; for `texts`, one such list a text."""
+        job = Job("annotate", request.top_k, request.threshold, request.single)
+        texts, listed = _texts(request), request.text is None
+        return await _respond(await spaces.turns(request.to), job, texts, listed=listed)
 
     @app.post("/search", response_model=list[list[schema.Candidate]])
     async def search(request: schema.SearchRequest) -> Response:
         """For each mention, its nearest distinct concepts, with no decision made."""
-        job = Job(request.top_k, search=True)
-        return await _respond(await spaces.turns(request.to), job, request.mentions)
+        job, mentions = Job("search", request.top_k), _mentions(request)
+        return await _respond(await spaces.turns(request.to), job, mentions)
 
     @app.get("/concepts/{id:path}")
     async def concept(id: str, to: str | None = None) -> schema.Concept:
@@ -100,12 +109,34 @@ def create_app(
     return app
 
 
-async def _respond(turns: Turns, job: Job, mentions: Sequence[str | schema.Mention]) -> Response:
-    if len(mentions) * job.top_k > schema.CANDIDATE_LIMIT:
-        limit = f"times the number of mentions may be at most {schema.CANDIDATE_LIMIT:,}"
-        raise HTTPException(422, f"top_k: {limit}")
-    pairs = [(m, None) if isinstance(m, str) else (m.text, m.context) for m in mentions]
+def _mentions(request: schema.LinkRequest | schema.SearchRequest) -> list[Mention]:
+    _limit(
+        request.top_k * len(request.mentions),
+        schema.CANDIDATE_LIMIT,
+        "top_k: times the number of mentions",
+    )
+    return [(m, None) if isinstance(m, str) else (m.text, m.context) for m in request.mentions]
+
+
+def _texts(request: schema.AnnotateRequest) -> list[Mention]:
+    texts = [request.text] if request.text is not None else request.texts or []
+    size = sum(map(len, texts))
+    _limit(size, schema.CHARACTER_LIMIT, "texts: their characters together")
+    _limit(request.top_k * size, schema.CHARACTER_LIMIT, "top_k: times the number of characters")
+    return [(text, None) for text in texts]
+
+
+def _limit(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise HTTPException(422, f"{what} may be at most {limit:,}")
+
+
+async def _respond(
+    turns: Turns, job: Job, mentions: list[Mention], *, listed: bool = True
+) -> Response:
+    """A list of the mentions' rows; if not `listed`, the only one's row."""
     try:
-        return Response(await turns.answer(job, pairs), media_type="application/json")
+        rows = b",".join(await turns.answer(job, mentions))
     except Exception as error:
         return crashed(error)
+    return Response(b"[%b]" % rows if listed else rows, media_type="application/json")

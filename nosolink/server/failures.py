@@ -11,8 +11,11 @@ from nosolink.server.schema import FORMS
 
 log = logging.getLogger(__name__)
 
+_MENTIONS = '{"mentions": [...]}'
+_TEXTS = 'either {"text": "..."} or {"texts": [...]}'
 
-async def refuse(_: Request, error: RequestValidationError) -> JSONResponse:
+
+async def refuse(request: Request, error: RequestValidationError) -> JSONResponse:
     """Name the first field at fault, as in "mentions[3].text: Field required"."""
     first = error.errors()[0]
     if isinstance(error.body, bytes):
@@ -22,7 +25,8 @@ async def refuse(_: Request, error: RequestValidationError) -> JSONResponse:
         return JSONResponse({"detail": f"body: not JSON: {cause}"}, 422)
     steps = (step for step in first["loc"][1:] if step not in FORMS)
     field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-    detail = f"{field[1:]}: {first['msg']}" if field else 'body: must be {"mentions": [...]}'
+    body = _TEXTS if request.url.path.endswith("/annotate") else _MENTIONS
+    detail = f"{field[1:]}: {first['msg']}" if field else f"body: must be {body}"
     return JSONResponse({"detail": detail}, 422)
 
 

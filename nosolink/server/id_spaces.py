@@ -19,7 +19,9 @@ _KEPT = 4  # further linkers, since each takes memory and an ontology may have a
 
 def index_spaces(linker: Linker, device: Device) -> dict[str, Opener]:
     """An opener for each prefix of a linker's index. They all share that index."""
-    make = partial(Linker, linker.index, roll_up=linker.roll_up, device=device)
+    make = partial(
+        Linker, linker.index, roll_up=linker.roll_up, device=device, finder=linker.finder
+    )
     return {prefix: partial(make, to=prefix) for prefix in linker.index.concepts.prefixes()}
 
 
@@ -30,7 +32,7 @@ def builtin_spaces(linker: Linker, device: Device) -> dict[str, Opener]:
     def open_(to: str) -> Linker:
         name = BUILTIN_FOR[to]
         index = linker.index if name == linker.index.origin.vocabulary else load(name)
-        return Linker(index, to=to, roll_up=linker.roll_up, device=device)
+        return Linker(index, to=to, roll_up=linker.roll_up, device=device, finder=linker.finder)
 
     return {prefix: partial(open_, prefix) for prefix in BUILTIN_FOR}
 
@@ -62,5 +64,6 @@ class IdSpaces:
 def _warmed(linker: Linker) -> Turns:
     """Whatever is loaded on first use is loaded now, and not while requests wait."""
     linker.link_many(["a mistyped mentoin", "ZQX"], top_k=2)
+    linker.annotate("No fever.")
     linker.concept("")
     return Turns(linker)

@@ -1,6 +1,6 @@
 """What requests may hold, and what answers look like in the OpenAPI document."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
@@ -9,11 +9,18 @@ from nosolink.search.linker import THRESHOLD
 from nosolink.search.results import Assertion, Reason, Relation
 
 BODY_LIMIT = 8 * 2**20  # bytes
-BATCH_LIMIT = 10_000  # mentions
+BATCH_LIMIT = 10_000  # mentions or texts
 TOP_K_LIMIT = 100
 CANDIDATE_LIMIT = 100_000  # mentions times top_k, which bounds an answer's size
+CHARACTER_LIMIT = 2_000_000  # the characters of all texts times top_k, likewise
 
 Text = Annotated[str, Field(max_length=MENTION_LIMIT)]
+Prose = Annotated[str, Field(max_length=CONTEXT_LIMIT)]
+Threshold = Annotated[
+    float | None,
+    Field(ge=0, le=1, description="Abstain below this probability.", examples=[THRESHOLD]),
+]
+Single = Annotated[bool, Field(description="Never answer with several concepts.")]
 TopK = Annotated[int, Field(ge=1, le=TOP_K_LIMIT, strict=False)]
 To = Annotated[
     str | None,
@@ -35,7 +42,7 @@ class _Request(BaseModel):
 
 class Mention(_Request):
     text: Text
-    context: Annotated[str, Field(max_length=CONTEXT_LIMIT)] | None = Field(
+    context: Prose | None = Field(
         None, description="The text around the mention, which may define its short forms."
     )
 
@@ -54,10 +61,27 @@ class LinkRequest(_Request):
     )
     to: To = None
     top_k: TopK = 1
-    threshold: float | None = Field(
-        None, ge=0, le=1, description="Abstain below this probability.", examples=[THRESHOLD]
-    )
-    single: bool = Field(False, description="Never answer with several concepts.")
+    threshold: Threshold = None
+    single: Single = False
+
+
+class AnnotateRequest(_Request):
+    """Either `text` or `texts`."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "Asthma, but no fever."}]})
+
+    text: Prose | None = None
+    texts: Annotated[list[Prose], Field(max_length=BATCH_LIMIT, fail_fast=True)] | None = None
+    to: To = None
+    top_k: TopK = 1
+    threshold: Threshold = None
+    single: Single = False
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("either text or texts")
+        return self
 
 
 class SearchRequest(_Request):
@@ -99,6 +123,13 @@ class Link(BaseModel):
     )
 
 
+class Annotation(Link):
+    start: int = Field(description="Where the mention starts, in Unicode code points.")
+    end: int = Field(description="Where it ends: the first code point after it.")
+    assertion: Assertion = Field(description="What the text says of the disease.")
+    ids: list[str] = Field(description="What the mention names, whatever its assertion.")
+
+
 class Parent(BaseModel):
     id: str
     name: str | None = Field(description="Null if the index does not hold the parent.")
@@ -123,6 +154,7 @@ class Health(BaseModel):
     id_spaces: list[str] = Field(description="What a request may give as `to`.")
     roll_up: list[str]
     mention_limit: int = MENTION_LIMIT
+    text_limit: int = CONTEXT_LIMIT
 
 
 class Refusal(BaseModel):

@@ -14,7 +14,7 @@ from fastapi.testclient import TestClient
 from nosolink import Concept, Linker
 from nosolink.data.concepts import Vocabulary
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
-from nosolink.server import create_app, id_spaces, schema, turns
+from nosolink.server import create_app, id_spaces, jobs, schema, turns
 
 TEXTS = ["Wilson disease", "breast and ovarian cancer", "", "pnuemonia", "β-blocker", "pnuemonia"]
 CONTEXT = "Children with atopic dermatitis (AD) were enrolled."
@@ -126,7 +126,7 @@ def test_the_openapi_document_describes_the_real_rows(client):
     [row] = client.post("/link", json={"mentions": ["pneumonia"]}).json()
     assert schema.Link.model_validate(row).model_dump(exclude_unset=True) == row
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/link", "/search", "/concepts/{id}", "/health"}
+    assert set(paths) == {"/link", "/annotate", "/search", "/concepts/{id}", "/health"}
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_small_requests_share_a_turn_but_no_options_and_no_crash(tiny, monkeypat
         return real(linker, texts, **options)
 
     async def at_once():
-        answers = (shared.answer(turns.Job(k), [(text, None)]) for k, text in asked)
+        answers = (shared.answer(jobs.Job("link", k), [(text, None)]) for k, text in asked)
         return await asyncio.gather(*answers, return_exceptions=True)
 
     monkeypatch.setattr(Linker, "link_many", link_many)
@@ -234,7 +234,7 @@ def test_small_requests_share_a_turn_but_no_options_and_no_crash(tiny, monkeypat
     assert calls[:2] == [("gout", "eczema"), ("gout", "tumor")]
     assert isinstance(answers.pop((3, "crash")), AssertionError)
     for (k, text), answer in answers.items():
-        assert json.loads(answer) == [tiny.link(text, top_k=k).to_dict()]
+        assert list(map(json.loads, answer)) == [tiny.link(text, top_k=k).to_dict()]
 
 
 def test_concurrent_requests_get_their_own_answers(url, tiny):
@@ -281,6 +281,6 @@ def test_a_url_is_no_host_name(run):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_example_in_the_docs(examples, url):
-    [command] = (block for block in examples("server.md", "sh") if block.startswith("curl"))
+    [command] = (block for block in examples("server.md", "sh") if "8000/link" in block)
     printed = subprocess.check_output(command.replace("http://127.0.0.1:8000", url), shell=True)
     assert [row["ids"] for row in json.loads(printed)] == [["MESH:D006527"], ["MESH:D003876"]]
