@@ -1,7 +1,6 @@
 """The page, in a headless Chromium."""
 
 import csv
-import json
 import os
 import shutil
 
@@ -30,13 +29,11 @@ FLAGS = [
     "--window-size=1300,1000",
 ]
 ROWS = "tbody > tr:first-child"
-# Stands in for the service's /link, with a row for each mention.
-ANSWER_WITH = """
-const [rows, real] = [JSON.parse(arguments[0]), fetch];
-window.fetch = async (path, options) => path === "link"
-  ? Response.json(JSON.parse(options.body).mentions.map((text) => rows[text]))
-  : real(path, options);
-"""
+NOTE = [
+    "😷👩‍⚕️ Has pneumonia <i id=made>today</i>.",
+    "",
+    "No hypertension. Possible Wilson disease. 😷 Her mother had breast cancer, but no pneumonia.",
+]
 
 pytestmark = pytest.mark.skipif(
     not (CHROMIUM and DRIVER), reason="chromium and chromedriver are not on PATH"
@@ -131,18 +128,71 @@ def test_the_table_has_a_row_for_every_line_and_runs_no_formula(page, tiny):
         assert row[7:] == detail_cells(link)
 
 
-def test_reasons_exclusions_and_qualifiers_are_shown_and_downloaded(page, read_links):
-    rows = {text: link.to_dict() for text, link in read_links.items()}
-    page.browser.execute_script(ANSWER_WITH, json.dumps(rows))
-    page.paste(read_links)
+def test_reasons_exclusions_and_qualifiers_are_shown_and_downloaded(page, tiny):
+    shown = {
+        "stage IV breast cancer": ["broader", "set aside", "stage iv"],
+        "?pneumonia": ["uncertain"],
+        "mother had hypertension": ["No concept: family history", "MESH:D006973"],
+        "no pneumonia": ["No concept: negated", "MESH:D011014"],
+        "TBD": ["No concept: placeholder"],
+    }
+    page.paste(shown)
     page.wait(ROWS, "TBD")
-    mixed, negated, placeholder = (row.text for row in page.all(ROWS))
-    for words in ("uncertain", "broader", "set aside stage iv; left", "family history"):
-        assert words in mixed.replace('"', "").replace("\n", " ").partition("Breast Neoplasms")[2]
-    assert "No concept: negated" in negated and "MESH:D011014" in negated
-    assert "No concept: placeholder" in placeholder
+    for row, words in zip(page.all(ROWS), shown.values(), strict=True):
+        assert all(word in row.text for word in words), row.text
     table = page.download("#save-table", "links.csv")[1:]
-    assert [row[7:] for row in table] == list(map(detail_cells, read_links.values()))
+    assert [row[7:] for row in table] == list(map(detail_cells, tiny.link_many(shown)))
+
+
+def test_a_paragraph_is_shown_with_its_diseases_marked(page):
+    page.paste(NOTE)
+    page.wait("#summary", "1 present · 1 uncertain · 2 negated · 1 family")
+    assert page.all("#as-text:checked") and not page.all("#made")
+    assert page.wait("#marked").get_property("textContent") == "\n".join(NOTE) + "\n"
+    assert [(mark.text, mark.get_attribute("data-label")) for mark in page.all("mark")] == [
+        ("pneumonia", ""),
+        ("hypertension", "negated"),
+        ("Wilson disease", "uncertain"),
+        ("breast cancer", "family"),
+        ("pneumonia", "negated"),
+    ]
+    assert "1 present 1 negated" in page.wait(ROWS, "MESH:D011014").text.replace("\n", " ")
+    page.wait("mark", "Wilson").click()
+    assert "MESH:D006527" in page.wait("tbody:focus").text
+
+
+def test_a_paragraphs_mentions_are_corrected_and_downloaded(page):
+    page.paste(NOTE)
+    page.choose("Wilson disease", "atopic eczema", "Dermatitis")
+    assert "MESH:D003876" in page.wait("mark", "Wilson").get_attribute("title")
+    header, *cells = page.download("#save-table", "mentions.csv")
+    rows = [dict(zip(header, row, strict=True)) for row in cells]
+    assert all("\n".join(NOTE)[int(r["start"]) : int(r["end"])] == r["mention"] for r in rows)
+    assert [(r["concept_id"], r["assertion"], r["corrected"]) for r in rows[1:3]] == [
+        ("MESH:D006973", "negated", ""),
+        ("MESH:D003876", "uncertain", "yes"),
+    ]
+    Select(page.wait("#to")).select_by_value("MONDO")
+    page.wait(ROWS, "MONDO:0010200")
+    assert page.wait("mark").get_attribute("data-label") == "no id"
+
+
+def test_the_users_choice_of_names_or_text_holds_but_is_questioned(page):
+    page.wait("#as-names").click()
+    page.paste(NOTE)
+    page.wait("#mismatch", "looks like running text")
+    assert not page.all("mark")
+    page.wait("#switch").click()
+    page.wait("mark")
+    assert not page.all("#mismatch")[0].is_displayed()
+
+
+def test_names_with_full_stops_are_a_list_and_a_text_may_have_no_disease(page):
+    page.paste(["St. Louis encephalitis", "C. difficile colitis", "pneumonia, unspec."])
+    page.wait("#summary", "of 3 linked")
+    page.wait("#mentions").clear()
+    page.paste(["We met on Monday. It was sunny."])
+    page.wait("#summary", "No disease found")
 
 
 def test_each_id_space_has_its_own_answers_and_corrections(page):

@@ -28,6 +28,8 @@ export class Service {
 
   link = (mentions, top_k = 1) => call("link", { mentions, top_k, to: this.to });
 
+  annotate = (text) => call("annotate", { text, to: this.to });
+
   /** The concept with this id, or null. */
   concept(id) {
     if (!this.#concepts.has(id)) {

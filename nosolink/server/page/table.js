@@ -6,9 +6,13 @@ const ROLL_UP = ["roll_up", "roll_up_name"];
 
 const joined = (items, key) => items.flatMap((item) => item[key]).join("|");
 
-function cells({ text, confidence, reason, corrected, parts = [], excluded = [], roll_up = [] }) {
+function cells(link) {
+  const { text, start, end, assertion, confidence, reason, corrected } = link;
+  const { parts = [], excluded = [], roll_up = [] } = link;
   const qualifiers = parts.map((part) => part.qualifiers.join("; "));
   return {
+    start,
+    end,
     mention: text,
     concept_id: joined(parts, "id"),
     concept_name: joined(parts, "name"),
@@ -17,7 +21,7 @@ function cells({ text, confidence, reason, corrected, parts = [], excluded = [],
     xrefs: joined(parts, "xrefs"),
     corrected: corrected ? "yes" : "",
     reason,
-    assertion: joined(parts.length ? parts : excluded, "assertion"),
+    assertion: assertion ?? joined(parts.length ? parts : excluded, "assertion"),
     relation: joined(parts, "relation"),
     qualifiers: qualifiers.some(Boolean) ? qualifiers.join("|") : "",
     excluded: joined(excluded, "id"),
@@ -26,7 +30,9 @@ function cells({ text, confidence, reason, corrected, parts = [], excluded = [],
   };
 }
 
-export function table(links, rolledUp) {
+/** With `spans`, the links are annotations, and their offsets come first. */
+export function table(links, { rolledUp, spans }) {
   const header = ["mention", ...RESULT, "corrected", ...DETAILS, ...(rolledUp ? ROLL_UP : [])];
+  if (spans) header.unshift("start", "end");
   return [header, ...links.map(cells).map((row) => header.map((name) => row[name] ?? ""))];
 }

@@ -38,7 +38,7 @@ function idLink(id) {
   return element("a", { className: "id", href, target: "_blank", rel: "noreferrer" }, id);
 }
 
-const flag = (text, title = "") => element("span", { className: "flag", title }, text);
+export const flag = (text, title = "") => element("span", { className: "flag", title }, text);
 
 /** A concept's name and ids, the name that matched, and, once they arrive, its parents. */
 function conceptView(service, { id, name, matched, xrefs, assertion, relation, qualifiers }) {
