@@ -1,41 +1,27 @@
-"""Linking a pandas or Polars column, or an Arrow array."""
+"""Linking or annotating a pandas or Polars column, or an Arrow array."""
 
-import sys
 import warnings
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from nosolink.arrays import Ints
 from nosolink.errors import NosolinkError
 from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
+from nosolink.integrations.columns import Coded, coded, is_series, like
+from nosolink.search import Annotation
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
 from nosolink.search.linker import Linker
 
 _BATCH = 20_000  # distinct mentions whose links are in memory at a time
-
-
-class _Coded(NamedTuple):
-    """A column as its distinct `values`, and each row's place among them."""
-
-    values: pa.Array
-    codes: Ints
-
-    def missing(self) -> NDArray[np.bool_]:
-        return np.asarray(self.values.is_null())[self.codes]
-
-    def over(self, limit: int) -> NDArray[np.bool_]:
-        return np.asarray(pc.greater(pc.utf8_length(self.values).fill_null(0), limit))[self.codes]
-
-    def texts(self, codes: Ints) -> list[Any]:
-        """The values, each made once, since many rows may share a long context."""
-        distinct, places = np.unique(codes, return_inverse=True)
-        texts = self.values.take(distinct).to_pylist()
-        return [texts[place] for place in places.tolist()]
+_TEXTS = 1_000  # likewise
+_SPAN = ("start", "end", "mention")
+_NUMBERS = {"start": pa.int64(), "end": pa.int64(), "confidence": pa.float64()}
 
 
 def link_column(
@@ -54,43 +40,31 @@ def link_column(
     `contexts` is a column of the texts around the mentions. `linker` defaults to the built-in one,
     loaded with `to` and `roll_up`.
     """
-    if linker and (to or roll_up):
-        raise NosolinkError("a linker has its own to and roll_up; give them to Linker.load")
-    mentions = _coded(column, "column")
+    mentions = coded(column, "column")
     rows = len(mentions.codes)
-    around = _coded(pa.nulls(rows) if contexts is None else contexts, "contexts")
+    around = coded(pa.nulls(rows) if contexts is None else contexts, "contexts")
     if len(around.codes) != rows:
         raise NosolinkError(f"{rows:,} mentions came with {len(around.codes):,} contexts")
-    indexed = _is_series(column, "pandas")
-    if indexed and _is_series(contexts, "pandas") and not column.index.equals(contexts.index):
+    indexed = is_series(column, "pandas")
+    if indexed and is_series(contexts, "pandas") and not column.index.equals(contexts.index):
         raise NosolinkError("column and contexts have different indexes; take both from one frame")
 
-    linker = linker or Linker.load(to=to, roll_up=roll_up)
-    table = _link(linker, mentions, around, threshold, single)
-    if indexed:
-        return table.to_pandas().set_axis(column.index)
-    return sys.modules["polars"].from_arrow(table) if _is_series(column, "polars") else table
+    return like(column, _link(_loaded(linker, to, roll_up), mentions, around, threshold, single))
 
 
 def _link(
-    linker: Linker, mentions: _Coded, contexts: _Coded, threshold: float | None, single: bool
+    linker: Linker, mentions: Coded, contexts: Coded, threshold: float | None, single: bool
 ) -> pa.Table:
     """Link each distinct pair of mention and context once, and spread the results over the rows."""
     long = mentions.over(MENTION_LIMIT) | contexts.over(CONTEXT_LIMIT)
-    if long.any():
-        warnings.warn(
-            f"rows left missing for a mention over {MENTION_LIMIT:,} characters or a context over "
-            f"{CONTEXT_LIMIT:,}: {long.sum():,}, the first at position {long.argmax():,}",
-            stacklevel=3,
-        )
+    _warn(long, f"a mention over {MENTION_LIMIT:,} characters or a context over {CONTEXT_LIMIT:,}")
     kept = ~(long | mentions.missing())
     width = len(mentions.values)
     pairs = pa.array(contexts.codes * width + mentions.codes, mask=~kept).dictionary_encode()
 
     roll_up = bool(linker.roll_up)
     names = COLUMNS + detail_columns(roll_up=roll_up)
-    schema = pa.schema({n: pa.float64() if n == "confidence" else pa.large_string() for n in names})
-    tables = [schema.empty_table()]
+    tables = [_table(names, [])]
     for start in range(0, len(pairs.dictionary), _BATCH):
         around, texts = np.divmod(pairs.dictionary[start : start + _BATCH].to_numpy(), width)
         links = linker.link_many(
@@ -99,34 +73,86 @@ def _link(
             threshold=threshold,
             single=single,
         )
-        rows = (result_cells(link) + detail_cells(link, roll_up=roll_up) for link in links)
-        columns = zip(*rows, strict=True)
-        cells = [[None if cell == "" else cell for cell in column] for column in columns]
-        tables.append(pa.table(cells, schema=schema))
+        rows = [result_cells(link) + detail_cells(link, roll_up=roll_up) for link in links]
+        tables.append(_table(names, rows))
     return pa.concat_tables(tables).take(pairs.indices)
 
 
-def _coded(column: Any, name: str) -> _Coded:
-    if isinstance(column, str | dict | set) or hasattr(column, "columns"):
-        raise NosolinkError(f"{name} must be one column, not a {type(column).__name__}")
-    if _is_series(column, "polars"):
-        column = column.to_arrow()
-    elif not isinstance(column, pa.Array | pa.ChunkedArray):
-        try:
-            column = pa.array(column, from_pandas=True)
-        except (TypeError, ValueError) as error:
-            raise NosolinkError(
-                f"{name} must hold only text and missing values: {error}"
-            ) from error
-    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    if column.null_count == len(column):  # pandas reads an empty column as numbers
-        column = pa.nulls(len(column))
-    elif kind not in (pa.string(), pa.large_string(), pa.string_view()):
-        raise NosolinkError(f"{name} must hold text, not {kind}")
-    whole = pa.chunked_array(column.cast(pa.large_string())).combine_chunks()
-    coded = whole.dictionary_encode(null_encoding="encode")
-    return _Coded(coded.dictionary, coded.indices.to_numpy().astype(np.int64))
+def annotate_column(
+    column: Any,
+    linker: Linker | None = None,
+    *,
+    to: str | None = None,
+    roll_up: str | Iterable[str] | None = None,
+    threshold: float | None = None,
+    single: bool = False,
+) -> Any:
+    """A table of the column's own library, with a row for each disease that its texts mention.
+
+    `row` is the text's position in the column, and a pandas result repeats the column's index.
+    A text with no mention keeps one row, with nothing else in it. The options are `link_column`'s.
+    """
+    texts = coded(column, "column")
+    linker = _loaded(linker, to, roll_up)
+    _warn(texts.over(CONTEXT_LIMIT), f"a text over {CONTEXT_LIMIT:,} characters")
+    table, counts = _annotate(linker, texts.values, threshold, single)
+
+    # Spread the rows of each distinct text over the places where it stands.
+    firsts, counts = (np.cumsum(counts) - counts)[texts.codes], counts[texts.codes]
+    rows = np.repeat(np.arange(len(counts)), counts)
+    within = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    return like(column, table.take(firsts[rows] + within).add_column(0, "row", [rows]), rows)
 
 
-def _is_series(column: Any, library: str) -> bool:
-    return library in sys.modules and isinstance(column, sys.modules[library].Series)
+def _annotate(
+    linker: Linker, texts: pa.Array, threshold: float | None, single: bool
+) -> tuple[pa.Table, Ints]:
+    """The rows of all the texts, and how many each has."""
+    roll_up = bool(linker.roll_up)
+    names = _SPAN + COLUMNS + detail_columns(roll_up=roll_up)
+    tables, counts = [_table(names, [])], []
+    for start in range(0, len(texts), _TEXTS):
+        batch = texts[start : start + _TEXTS].to_pylist()
+        batch = [text if text and len(text) <= CONTEXT_LIMIT else "" for text in batch]
+        rows: list[list[Any]] = []
+        for found in linker.annotate_many(batch, threshold=threshold, single=single):
+            rows += [_annotation_cells(a, roll_up) for a in found] or [[None] * len(names)]
+            counts.append(len(found) or 1)
+        tables.append(_table(names, rows))
+    return pa.concat_tables(tables), np.array(counts, np.int64)
+
+
+def _annotation_cells(annotation: Annotation, roll_up: bool) -> list[Any]:
+    """A span has its concepts whatever its assertion, which is one for them all."""
+    link = annotation.link
+    if link.excluded and not link.parts:
+        link = replace(link, parts=link.excluded, excluded=(), reason=None)
+    details = dict(
+        zip(detail_columns(roll_up=roll_up), detail_cells(link, roll_up=roll_up), strict=True)
+    )
+    details["assertion"] = annotation.assertion
+    return [annotation.start, annotation.end, link.text, *result_cells(link), *details.values()]
+
+
+def _loaded(linker: Linker | None, to: str | None, roll_up: str | Iterable[str] | None) -> Linker:
+    if linker and (to or roll_up):
+        raise NosolinkError("a linker has its own to and roll_up; give them to Linker.load")
+    return linker or Linker.load(to=to, roll_up=roll_up)
+
+
+def _warn(long: NDArray[np.bool_], excess: str) -> None:
+    if long.any():
+        warnings.warn(
+            f"rows left missing for {excess}: "
+            f"{long.sum():,}, the first at position {long.argmax():,}",
+            skip_file_prefixes=(str(Path(__file__).parent),),
+        )
+
+
+def _table(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> pa.Table:
+    """A cell with nothing to hold is missing."""
+    schema = pa.schema({name: _NUMBERS.get(name, pa.large_string()) for name in names})
+    cells = [
+        [None if cell == "" else cell for cell in column] for column in zip(*rows, strict=True)
+    ]
+    return pa.table(cells, schema=schema) if rows else schema.empty_table()

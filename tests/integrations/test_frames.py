@@ -8,10 +8,11 @@ import pytest
 
 from nosolink import Linker, NosolinkError
 from nosolink.formats.columns import COLUMNS, detail_columns
-from nosolink.integrations import frames, link_column
+from nosolink.integrations import annotate_column, frames, link_column
 
 VALUES = ["Wilson disease", None, "breast and ovarian cancer", "", "Wilson disease"]
 IDS = ["MESH:D006527", None, "MESH:D001943|MESH:D010051", None, "MESH:D006527"]
+NOTES = ["😷 Pneumonia.\r\nNo hypertension.", None, "Seen today.", "He has Wilson disease."]
 WILSON = ("MESH:D006527", "MONDO:0010200")
 KINDS = {
     "pandas": (pd.Series, pd.DataFrame),
@@ -47,6 +48,26 @@ class TestEveryKindOfColumn:
     def test_nothing_to_link(self, tiny, make, result, values):
         assert cells(link_column(make(values), tiny)) == dict.fromkeys(COLUMNS, values)
 
+    def test_a_row_for_each_mention_and_each_text_with_none(self, tiny, make, result):
+        table = annotate_column(make([*NOTES, NOTES[0]]), tiny)
+        assert isinstance(table, result)
+        names = ["row", "start", "end", "mention", "concept_id", "assertion"]
+        first = [
+            (2, 11, "Pneumonia", "MESH:D011014", "present"),
+            (17, 29, "hypertension", "MESH:D006973", "negated"),
+        ]
+        assert [tuple(row.values()) for row in pa.table(table).select(names).to_pylist()] == [
+            *((0, *cells) for cells in first),
+            (1, *[None] * 5),
+            (2, *[None] * 5),
+            (3, 7, 21, "Wilson disease", "MESH:D006527", "present"),
+            *((4, *cells) for cells in first),
+        ]
+
+    @pytest.mark.parametrize("values", [[], [None, None]])
+    def test_nothing_to_annotate(self, tiny, make, result, values):
+        assert cells(annotate_column(make(values), tiny)) == dict.fromkeys(COLUMNS, values)
+
     def test_contexts(self, tiny, make, result):
         notes = ["atopic dermatitis (AD)", "Alzheimer disease (AD)", None, "unused"]
         table = link_column(make(["AD", "AD", "pneumonia", None]), tiny, contexts=make(notes))
@@ -69,8 +90,7 @@ def test_an_id_space_and_a_roll_up(tiny, monkeypatch, make):
         link_column(column, tiny, to="MONDO")
 
 
-def test_a_denied_disease_is_excluded(tiny, read_links, monkeypatch):
-    monkeypatch.setattr(Linker, "link_many", lambda _, texts, **__: [*map(read_links.get, texts)])
+def test_a_denied_disease_is_excluded(tiny):
     [row] = link_column(["no pneumonia"], tiny).to_pylist()
     assert (row["concept_id"], row["reason"], row["excluded"]) == (None, "negated", "MESH:D011014")
 
@@ -78,6 +98,31 @@ def test_a_denied_disease_is_excluded(tiny, read_links, monkeypatch):
 def test_a_pandas_index_is_kept(tiny):
     column = pd.Series(VALUES, index=pd.Index([9, 3, 3, 1, 0], name="visit"))
     pd.testing.assert_index_equal(link_column(column, tiny).index, column.index)
+
+
+def test_mentions_join_their_pandas_rows(tiny):
+    frame = pd.DataFrame({"note": NOTES}, index=pd.Index([9, 3, 1, 0], name="visit"))
+    joined = frame.join(annotate_column(frame["note"], tiny))
+    assert list(joined.index) == [9, 9, 3, 1, 0]
+    for row in joined.dropna(subset="mention").itertuples():
+        assert row.note[row.start : row.end] == row.mention
+
+
+def test_annotating_takes_the_options_of_linking(tiny, monkeypatch):
+    monkeypatch.setattr(frames, "_TEXTS", 3)
+    monkeypatch.setattr(Linker, "load", lambda **options: Linker(tiny.index, **options))
+    table = annotate_column(NOTES, to="MONDO", roll_up="MESH:D006527")
+    assert table["reason"].to_pylist() == ["no mapping", "no mapping", None, None, None]
+    assert (table["roll_up"][4].as_py(), table["concept_id"][4].as_py()) == WILSON
+    table = annotate_column(["She has breast and ovarian cancer."], tiny, threshold=0, single=True)
+    assert table["concept_id"][0].as_py() in ("MESH:D001943", "MESH:D010051")
+
+
+def test_an_overlong_text_is_named_and_costs_no_other(tiny):
+    with pytest.warns(UserWarning, match="1, the first at position 0") as warned:
+        table = annotate_column(["pneumonia " * 100_001, NOTES[3]], tiny)
+    assert table["mention"].to_pylist() == [None, "Wilson disease"]
+    assert warned[0].filename == __file__
 
 
 def test_a_column_that_pandas_read_as_all_nan(tiny):
@@ -120,5 +165,6 @@ def test_the_examples_in_the_docs(examples):
     names = {}
     for block in examples("dataframes.md"):
         exec(block, names)
-        assert pa.table(names["linked"])["concept_id"][0].as_py() in WILSON
+        result = names["mentions" if "annotate_column" in block else "linked"]
+        assert pa.table(result)["concept_id"][0].as_py() in WILSON
     assert names

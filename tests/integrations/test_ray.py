@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nosolink import Linker
-from nosolink.integrations import link_column
+from nosolink.integrations import annotate_column, link_column
 
 TEXTS = ["Wilson's disease", "breast and ovarian cancer", "pnuemonia", "ibuprofen", ""]
 CLUSTER = """
@@ -24,6 +24,8 @@ def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment,
     texts = [None, *TEXTS, *(f"type {number} diabetes" for number in range(30))] * 20
     visits = pa.table({"visit": range(len(texts)), "diagnosis": texts, "reason": texts})
     pq.write_to_dataset(visits, tmp_path / "visits", max_rows_per_file=200, row_group_size=200)
+    notes = ["Has asthma. No fever.", None, "Seen today.", "Her mother had gout."] * 50
+    pq.write_to_dataset(pa.table({"visit": range(200), "note": notes}), tmp_path / "notes")
 
     # With no cluster file at home, Ray asks the clouds' metadata services where it is running,
     # even with usage statistics off.
@@ -33,7 +35,7 @@ def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment,
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback alone, on every system
     }
-    [recipe] = examples("ray.md")
+    recipe = "\n".join(examples("ray.md"))
     with tempfile.TemporaryDirectory() as short:  # a socket's path must be short
         command = [sys.executable, "-c", CLUSTER.format(short) + recipe]
         subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=300)
@@ -41,6 +43,9 @@ def test_the_recipe_gives_what_one_process_gives(examples, builtin, environment,
     links = link_column(texts, builtin).rename_columns({"reason": "link_reason"})
     expected = visits.to_pydict() | links.to_pydict()
     assert pq.read_table(tmp_path / "linked").sort_by("visit").to_pydict() == expected
+    mentions = annotate_column(notes, builtin).rename_columns({"row": "visit"})
+    order = [("visit", "ascending"), ("start", "ascending")]
+    assert pq.read_table(tmp_path / "mentions").sort_by(order).to_pydict() == mentions.to_pydict()
 
 
 def test_threads_share_a_linker_from_its_first_use(builtin):

@@ -4,16 +4,14 @@ import pickle
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from importlib.metadata import entry_points
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import DocBin, Span
 
 import nosolink.integrations.spacy  # noqa: F401
 from nosolink import Linker
-from nosolink.search import Group
 
 PATTERNS = {
     "atopic dermatitis": "DISEASE",
@@ -37,11 +35,11 @@ IDS = [
 
 @pytest.fixture
 def pipeline(tiny_folder):
-    def pipeline(ruler="entity_ruler", **config):
+    def pipeline(ruler="entity_ruler", factory="nosolink", **config):
         nlp = spacy.blank("en")
         patterns = [{"label": label, "pattern": text} for text, label in PATTERNS.items()]
         nlp.add_pipe(ruler).add_patterns(patterns)
-        nlp.add_pipe("nosolink", config={"index": str(tiny_folder)} | config)
+        nlp.add_pipe(factory, config={"index": str(tiny_folder)} | config)
         return nlp
 
     return pipeline
@@ -107,12 +105,14 @@ def test_links_survive_a_doc_bin(pipeline):
     assert (ids(read), links(read)) == (IDS, links(docs))
 
 
-def test_every_field_survives_a_doc_bin(pipeline, read_links, monkeypatch):
-    expected = [replace(link, roll_up=(Group("X:1", "x"),)) for link in read_links.values()]
-    monkeypatch.setattr(Linker, "link_documents", lambda *_, **__: [expected])
-    nlp = pipeline()
-    stored = DocBin(docs=[nlp(TEXTS[2])], store_user_data=True).to_bytes()
-    assert links(DocBin().from_bytes(stored).get_docs(nlp.vocab)) == [[*expected, None]]
+@pytest.mark.parametrize("text", ["stage IV breast cancer", "?pneumonia", "no pneumonia", "TBD"])
+def test_every_field_survives_a_doc_bin(pipeline, tiny, text):
+    nlp = pipeline(roll_up="MESH:D009369")
+    doc = nlp.make_doc(text)
+    doc.ents = [Span(doc, 0, len(doc), "DISEASE")]
+    stored = DocBin(docs=[nlp(doc)], store_user_data=True).to_bytes()
+    expected = Linker(tiny.index, roll_up="MESH:D009369").link(text)
+    assert links(DocBin().from_bytes(stored).get_docs(nlp.vocab)) == [[expected]]
 
 
 def test_a_row_that_the_first_release_saved_is_still_a_link(pipeline):
@@ -162,7 +162,7 @@ if __name__ == "__main__":
     nlp, texts = spacy.load(sys.argv[1]), sys.argv[2:] * 2
     def linked(**options):
         docs = nlp.pipe(texts, batch_size=3, **options)
-        return [[(ent.kb_id_, ent._.nosolink) for ent in doc.ents] for doc in docs]
+        return [[(e.kb_id_, e._.nosolink, e._.nosolink_assertion) for e in d.ents] for d in docs]
     alone = linked()
     for method in {"fork", "spawn"} & set(multiprocessing.get_all_start_methods()):
         multiprocessing.set_start_method(method, force=True)
@@ -171,8 +171,11 @@ if __name__ == "__main__":
 """
 
 
-def test_n_process_after_the_parent_has_searched_on_two_threads(pipeline, environment, tmp_path):
-    pipeline(top_k=3).to_disk(tmp_path / "saved")
+@pytest.mark.parametrize("factory", ["nosolink", "nosolink_annotate"])
+def test_n_process_after_the_parent_has_searched_on_two_threads(
+    pipeline, environment, tmp_path, factory
+):
+    pipeline(factory=factory, top_k=3).to_disk(tmp_path / "saved")
     (script := tmp_path / "script.py").write_text(PROCESSES)
     command = [sys.executable, script, tmp_path / "saved", *TEXTS]
     environment |= {"OMP_NUM_THREADS": "2"}
@@ -180,9 +183,12 @@ def test_n_process_after_the_parent_has_searched_on_two_threads(pipeline, enviro
 
 
 @pytest.mark.skipif(not entry_points(name="nosolink"), reason="nosolink is not installed")
-def test_the_examples_in_the_docs_need_no_import(examples, tmp_path):
+def test_the_examples_in_the_docs_need_no_import(examples, environment, tmp_path):
     code = "\n".join(examples("spacy.md"))
     assert "import nosolink" not in code and "from nosolink" not in code
     code += "nlp.to_disk('saved'); print(spacy.load('saved')('atopic dermatitis').ents[0].kb_id_)"
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.startswith(examples("spacy.md", "text")[0])
     assert printed.endswith("AD MESH:D003876 Dermatitis, Atopic\nMESH:D003876\n")
