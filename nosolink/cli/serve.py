@@ -6,12 +6,11 @@ import os
 import re
 import socket
 from ipaddress import ip_address
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from nosolink.cli.options import DeviceOption, IndexOption, RollUpOption, ToOption
+from nosolink.cli.options import DeviceOption, FinderOption, IndexOption, RollUpOption, ToOption
 from nosolink.errors import NosolinkError, needs_extra
 from nosolink.search import Linker
 
@@ -24,10 +23,7 @@ def serve(
     index: IndexOption = None,
     to: ToOption = None,
     roll_up: RollUpOption = None,
-    finder: Annotated[
-        Path | None,
-        Option(help="The folder of a finder that you trained.", show_default="the shipped one"),
-    ] = None,
+    finder: FinderOption = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 is every network.")

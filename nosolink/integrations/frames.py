@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,15 @@ from numpy.typing import NDArray
 
 from nosolink.arrays import Ints
 from nosolink.errors import NosolinkError
-from nosolink.formats.columns import COLUMNS, detail_cells, detail_columns, result_cells
+from nosolink.formats.columns import (
+    COLUMNS,
+    SPAN,
+    detail_cells,
+    detail_columns,
+    named,
+    result_cells,
+    span_cells,
+)
 from nosolink.integrations.columns import Coded, coded, is_series, like
 from nosolink.search import Annotation
 from nosolink.search.limits import CONTEXT_LIMIT, MENTION_LIMIT
@@ -20,7 +27,6 @@ from nosolink.search.linker import Linker
 
 _BATCH = 20_000  # distinct mentions whose links are in memory at a time
 _TEXTS = 1_000  # likewise
-_SPAN = ("start", "end", "mention")
 _NUMBERS = {"start": pa.int64(), "end": pa.int64(), "confidence": pa.float64()}
 
 
@@ -109,7 +115,7 @@ def _annotate(
 ) -> tuple[pa.Table, Ints]:
     """The rows of all the texts, and how many each has."""
     roll_up = bool(linker.roll_up)
-    names = _SPAN + COLUMNS + detail_columns(roll_up=roll_up)
+    names = [*dict.fromkeys(SPAN + COLUMNS + detail_columns(roll_up=roll_up))]
     tables, counts = [_table(names, [])], []
     for start in range(0, len(texts), _TEXTS):
         batch = texts[start : start + _TEXTS].to_pylist()
@@ -122,16 +128,11 @@ def _annotate(
     return pa.concat_tables(tables), np.array(counts, np.int64)
 
 
-def _annotation_cells(annotation: Annotation, roll_up: bool) -> list[Any]:
-    """A span has its concepts whatever its assertion, which is one for them all."""
-    link = annotation.link
-    if link.excluded and not link.parts:
-        link = replace(link, parts=link.excluded, excluded=(), reason=None)
-    details = dict(
-        zip(detail_columns(roll_up=roll_up), detail_cells(link, roll_up=roll_up), strict=True)
-    )
-    details["assertion"] = annotation.assertion
-    return [annotation.start, annotation.end, link.text, *result_cells(link), *details.values()]
+def _annotation_cells(found: Annotation, roll_up: bool) -> list[Any]:
+    link = named(found)
+    details = detail_cells(link, roll_up=roll_up)
+    del details[detail_columns().index("assertion")]  # the span has said it
+    return span_cells(found) + result_cells(link) + details
 
 
 def _loaded(linker: Linker | None, to: str | None, roll_up: str | Iterable[str] | None) -> Linker:

@@ -2,6 +2,7 @@
 
 const RESULT = ["concept_id", "concept_name", "confidence", "matched_name", "xrefs"];
 const DETAILS = ["reason", "assertion", "relation", "qualifiers", "excluded"];
+const SPAN = ["start", "end", "mention", "assertion"];
 const ROLL_UP = ["roll_up", "roll_up_name"];
 
 const joined = (items, key) => items.flatMap((item) => item[key]).join("|");
@@ -32,7 +33,7 @@ function cells(link) {
 
 /** With `spans`, the links are annotations, and their offsets come first. */
 export function table(links, { rolledUp, spans }) {
-  const header = ["mention", ...RESULT, "corrected", ...DETAILS, ...(rolledUp ? ROLL_UP : [])];
-  if (spans) header.unshift("start", "end");
+  const rest = [...RESULT, "corrected", ...DETAILS, ...(rolledUp ? ROLL_UP : [])];
+  const header = [...new Set([...(spans ? SPAN : ["mention"]), ...rest])];
   return [header, ...links.map(cells).map((row) => header.map((name) => row[name] ?? ""))];
 }
