@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Option
 
-from nosolink.cli.options import DeviceOption, IndexOption, RollUpOption, ToOption
+from nosolink.cli.options import DeviceOption, FinderOption, IndexOption, RollUpOption, ToOption
 from nosolink.errors import NosolinkError, needs_extra
 from nosolink.search import Linker
 
@@ -23,6 +23,7 @@ def serve(
     index: IndexOption = None,
     to: ToOption = None,
     roll_up: RollUpOption = None,
+    finder: FinderOption = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 is every network.")
@@ -33,7 +34,7 @@ def serve(
     ] = None,
     device: DeviceOption = "auto",
 ) -> None:
-    """Serve a page and an HTTP API that link disease names."""
+    """Serve a page and an HTTP API that link disease names and annotate text."""
     for allowed in allow_host or []:
         if not _HOST_NAME.fullmatch(allowed):
             raise NosolinkError(
@@ -48,7 +49,7 @@ def serve(
         address, port = listener.getsockname()[:2]
         name, local = f"[{address}]" if ":" in address else address, ip_address(address).is_loopback
         hosts = [*LOOPBACK, host, name, *(allow_host or [])] if local or allow_host else ["*"]
-        linker = Linker.load(index, to=to, roll_up=roll_up, device=device)
+        linker = Linker.load(index, to=to, roll_up=roll_up, device=device, finder=finder)
         spaces = (index_spaces if index else builtin_spaces)(linker, device)
         app = create_app(linker, hosts=hosts, id_spaces=spaces)
         gc.freeze()  # or each full collection would walk the index while requests wait
