@@ -1,6 +1,7 @@
 """Work on a second thread, for calls that let go of the GIL."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from threading import Thread
 from typing import Any, Self
@@ -31,3 +32,30 @@ class BackgroundCall[R]:
 
     def __exit__(self, *_: object) -> None:
         self._thread.join()
+
+
+def in_pairs[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Map on two threads, so that one runs Python while the other waits for FAISS."""
+    if len(items) < 2:
+        return list(map(function, items))
+    results: dict[int, R] = {}
+    waiting = deque(enumerate(items))
+
+    def work() -> None:
+        try:
+            while job := _next(waiting):
+                results[job[0]] = function(job[1])
+        finally:
+            waiting.clear()  # after an error or Ctrl-C, the other thread stops too
+
+    with BackgroundCall(work) as other:
+        work()
+    other.result()
+    return [results[place] for place in range(len(items))]
+
+
+def _next[T](waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None

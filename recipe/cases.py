@@ -9,7 +9,7 @@ import numpy as np
 
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.documents import Document
-from nosolink.data.text import is_short_form, normalize
+from nosolink.data.text import FUNCTION_WORDS, is_short_form, normalize
 from nosolink.encoder.synonyms import MODIFIERS
 from nosolink.search.lexicon import Lexicon
 from recipe.usage import Usage
@@ -17,6 +17,7 @@ from recipe.usage import Usage
 _REMARKS = ("{}, {}", "{} ({})", "{} - {}", "{}: {}")
 _ADJECTIVE = re.compile(r"[a-z]+(al|ar|ary|ine|ous)")
 _DISEASE_OF = re.compile(r"([a-z]+(?: [a-z]+)?) (?:disease|disorder|complication)")
+_UNDERSTOOD = ("carcinoma", "sarcoma", "melanoma", "lymphoma", "leukemia", "syndrome")
 _RARE = ("MESH:C", "OMIM:")
 
 
@@ -74,6 +75,24 @@ def sites(vocabulary: Vocabulary, usage: Usage) -> Iterator[Case]:
         is_plain = _ADJECTIVE.fullmatch(found[1]) or plain.issuperset(found[1].split())
         if is_plain and not any(words in keys for words in (found[1], *found[1].split())):
             yield Case(found[1], (), 0.2)
+
+
+def clipped(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:
+    """Names without the noun that a column's heading supplies: "mantle cell", "Ehlers-Danlos"."""
+    ids, found = _ids_by_key(vocabulary), defaultdict(set)
+    for key, id_ in ids.items():
+        rest, _, noun = key.rpartition(" ")
+        if noun in _UNDERSTOOD and 0 < rest.count(" ") < 3 and rest not in ids:
+            found[rest].add(id_)
+    clear = sorted((rest, *owners) for rest, owners in found.items() if len(owners) == 1)
+    for i in rng.permutation(len(clear))[:size]:
+        yield Case(clear[i][0], (clear[i][1],), 0.3)
+
+
+def inverted(name: str) -> str:
+    """As an index or a pathology report has it: "carcinoma, clear cell"."""
+    *rest, last = name.split()
+    return f"{last}, {' '.join(rest)}" if rest and FUNCTION_WORDS.isdisjoint(rest) else name
 
 
 def slips(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:
@@ -161,7 +180,9 @@ def decorated(
     """
     ids = _ids_by_key(vocabulary)
     keys = [key for key in usage.names if key in ids and len(key) > 3]
-    frames = usage.frames | {f"{word} {{}}": 20 for word in MODIFIERS.split()}
+    frames = usage.frames | {
+        frame.format(word): 20 for word in MODIFIERS.split() for frame in ("{} {{}}", "{{}}, {}")
+    }
     remarks = (" ".join(rng.choice(usage.words, rng.integers(1, 4))) for _ in range(size // 4))
     frames |= {str(rng.choice(_REMARKS)).format("{}", words): 1 for words in remarks}
     chosen = (

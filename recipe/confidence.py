@@ -115,11 +115,11 @@ def fit_model(trials: Sequence[Trial]) -> Model:
     tallies, candidates = zip(*first, strict=True)
     model = replace(
         model,
-        candidates=fit_network(candidates, hidden=12, decay=4e-3),
+        candidates=fit_network(candidates, hidden=12, decay=2e-3),
         known_rates=_known_rates(*np.sum(tallies, axis=0)),
     )
     winners = gather(model, MarkedRun.winners)
-    model = replace(model, confidence=fit_network(winners, hidden=16, decay=1e-3))
+    model = replace(model, confidence=fit_network(winners, hidden=16, decay=2e-3))
     splits = list(filter(None, gather(model, MarkedRun.splits)))
     return replace(model, splits=fit_network(splits, hidden=16, decay=5e-4))
 

@@ -10,6 +10,7 @@ from recipe.names import gist
 from recipe.tree import Tree
 
 _ROOT = 7  # letters, which tell "hypertension" from "hyperthyroidism"
+_AGES = ("adult", "childhood", "pediatric")
 _READ = {"stage", "severity", "course", "treatment"}  # classes of qualifier that reading sets aside
 
 
@@ -35,15 +36,18 @@ def placed(claims: Iterable[Claim], concepts: Iterable[Concept]) -> Iterator[Cla
         below = [id_ for id_ in endings if id_ and claim.id in tree.ancestors(id_)]
         lower = below[:1] or [id_ for id_, more in children.get(claim.id, ()) if more <= roots]
         home = lower[0] if len(lower) == 1 and "non" not in roots else claim.id
-        bare = _bare(claim.name)
+        plain = known.get(gist(_bare(claim.name, {"modifier"})))
+        if plain and words[0].lower() in _AGES and plain not in {home, *tree.ancestors(home)}:
+            home = plain  # "adult Hodgkin lymphoma" is first of all Hodgkin's
+        bare = _bare(claim.name, _READ)
         read_as = known.get(gist(bare)) if bare != claim.name else None
         if read_as is None or read_as in tree.ancestors(home):
             yield claim._replace(id=home)
 
 
-def _bare(name: str) -> str:
+def _bare(name: str, kinds: set[str]) -> str:
     for start, end, (kind,) in reversed(qualifiers(name)):
-        name = name[:start] + name[end:] if kind in _READ else name
+        name = name[:start] + name[end:] if kind in kinds else name
     return name
 
 

@@ -11,9 +11,9 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import labelled_mentions
 from nosolink.data.documents import Document
 from nosolink.data.text import bag, is_short_form, normalize
+from nosolink.data.word_tables import word_table
 from nosolink.indexer.names import form_digests
 from nosolink.search.lexicon import BITS, STEP, Lexicon, design
-from nosolink.search.reading.tables import word_table
 from recipe.mesh import is_disease
 from recipe.sources import Sources
 from recipe.usage import Usage

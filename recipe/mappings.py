@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nosolink.data.concepts import Concept, Vocabulary
+from nosolink.data.text import normalize
 from recipe.names import gist, gists, holders, stems
 from recipe.sources import Sources
 
 _HELD_WHOLE = ("MESH:", "ICD10CM:")
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")  # ICD's optional words and its short forms
-_UNSPECIFIED = re.compile(r"^unspecified |, unspecified( (site|type|organism))?$", re.IGNORECASE)
+_UNSPECIFIED = re.compile(
+    r"^unspecified |, unspecified( (site|type|organism))?$|, site not specified$", re.IGNORECASE
+)
+_LEFT_OVER = re.compile(r"^Other |diseases classified elsewhere$")
 _ONE_FORM = re.compile(r"\b(familial|congenital|autosomal|benign)\b| \d+[A-Z]?$")
 _ANY_INFECTION = stems(["infectious"])
 
@@ -19,14 +23,19 @@ _ANY_INFECTION = stems(["infectious"])
 Matches = dict[str, list[Concept]]
 
 
-def exact_matches(terms: Vocabulary, mesh: Vocabulary, sources: Sources) -> Matches:
-    """Each term's live matches, with the names that their own vocabularies give them."""
+def exact_matches(
+    terms: Vocabulary, mesh: Vocabulary, sources: Sources
+) -> tuple[Matches, dict[str, Concept]]:
+    """Each term's live matches, with the names that their own vocabularies give them.
+
+    Also, by term, the ICD code that it defaults to, where that code is another term's match.
+    """
     others = (mesh, sources.icd, sources.doid, sources.ncit, sources.orphanet)
     known = {concept.id: concept for vocabulary in others for concept in vocabulary}
     known |= {id_: concept for concept in mesh for id_ in concept.replaces}
     # These codes are for what has no other, so no disease is their equal or lies under them.
     ill_defined = tuple(code.id for code in sources.icd if "ill-defined site" in code.name)
-    rest = {code.id for code in sources.icd if code.name.startswith("Other ")}
+    rest = {code.id for code in sources.icd if _LEFT_OVER.search(code.name)}
     known = {i: c for i, c in known.items() if not i.startswith(ill_defined) and i not in rest}
     owners = holders(terms)
     matches: Matches = defaultdict(list)
@@ -42,13 +51,37 @@ def exact_matches(terms: Vocabulary, mesh: Vocabulary, sources: Sources) -> Matc
             matches[id_].append(match)
     held = {match.id for found in matches.values() for match in found}
     coded = {id_ for id_ in matches if any(m.id.startswith("ICD10CM:") for m in matches[id_])}
+    spelled = {
+        _closed(name): t.id
+        for t in terms
+        for name in t.names
+        if len(owners.get(gist(name), ())) == 1
+    }
+    # The names of a term's MeSH descriptor, such as "hypertension", are the term's as well.
+    described = holders(
+        replace(match, id=id_)
+        for id_ in matches
+        for match in matches[id_]
+        if match.id.startswith("MESH:D")
+    )
+    defaults: dict[str, Concept] = {}
     for title, code in _titles(sources.icd):
-        ids = owners.get(gist(title), [])
-        if len(ids) == 1 and ids[0] not in coded and code.id not in held and code.id in known:
+        ids = owners.get(gist(title)) or [*filter(None, [spelled.get(_closed(title))])]
+        ids, second_hand = ids or described.get(gist(title), []), not ids
+        if len(ids) != 1 or ids[0] in coded or code.id not in known:
+            continue
+        if code.id in held or second_hand:
+            defaults.setdefault(ids[0], code)
+        else:
             matches[ids[0]].append(code)
             coded.add(ids[0])
             held.add(code.id)
-    return matches
+    return matches, {id_: code for id_, code in defaults.items() if id_ not in coded}
+
+
+def _closed(name: str) -> str:
+    """The same for "gastro-esophageal" and "gastroesophageal"."""
+    return normalize(name.replace("-", ""))
 
 
 def disputed(term: Concept, match: Concept, owners: dict[str, list[str]]) -> bool:
@@ -88,3 +121,6 @@ def _titles(icd: Vocabulary) -> Iterator[tuple[str, Concept]]:
     for code in (code for code in codes if "unspecified" in code.name.lower()):
         defaults = (term[:-4] for term in code.narrower if term.endswith(" NOS"))
         yield from ((_ASIDE.sub("", term), code) for term in defaults)
+    for code in codes:  # "hypertension (arterial) (essential)", in which every aside is optional
+        terms = (term for term in code.narrower if term.count("(") > 1)
+        yield from ((_ASIDE.sub("", term), code) for term in terms)

@@ -29,14 +29,18 @@ _OWN, _MATCHED, _LENT, _EFO = 1, 2, 3, 4  # ranks of claims
 def compile_mondo(sources: Sources, mesh: Vocabulary) -> Vocabulary:
     """Human diseases with their exact matches, those matches' names, and EFO's use of them."""
     terms = _human(sources.mondo)
-    matches = exact_matches(terms, mesh, sources)
-    concepts = (_with_matches(term, matches.get(term.id, [])) for term in terms)
+    matches, defaults = exact_matches(terms, mesh, sources)
+    concepts = [
+        *(_with_matches(term, matches.get(term.id, [])) for term in terms),
+        *(Concept(id_, (), xref_names=((code.id, code.name),)) for id_, code in defaults.items()),
+    ]
     releases = {name: origin.release for name, origin in ORIGINS.items() if name != "HPO"}
     # Sources list a cause or a site among a disease's synonyms: a drug, a germ, an organ.
     things = gists(r.names[0] for r in sources.descriptors if _is_thing(r))
     claims = (*_exact(terms, matches, mesh), *placed(_lent(terms, matches, sources), terms))
     named = settle(
-        concepts, (c for c in claims if is_short_form(c.name) or gist(c.name) not in things)
+        Vocabulary(concepts),
+        (c for c in claims if is_short_form(c.name) or gist(c.name) not in things),
     )
     return Vocabulary(_with_efo(Vocabulary(named), sources), releases)
 

@@ -47,7 +47,7 @@ class _ListTask:
 
 
 def fit_network(
-    quizzes: Sequence[Quiz], *, hidden: int, decay: float, members: int = 3, epochs: int = 12
+    quizzes: Sequence[Quiz], *, hidden: int, decay: float, members: int = 3, epochs: int = 20
 ) -> Network:
     """The mean of a few small networks, which is one wider network. It takes raw features."""
     evidence, *arrays = zip(*(vars(quiz).values() for quiz in quizzes), strict=True)

@@ -161,7 +161,11 @@ class Sources:
             Concept(
                 f"ICD10CM:{code.findtext('name')}",
                 (code.findtext("desc", ""),),
-                narrower=tuple(note.text or "" for note in code.findall("inclusionTerm/note")),
+                narrower=tuple(
+                    note.text or ""
+                    for kind in ("inclusionTerm", "includes")
+                    for note in code.findall(f"{kind}/note")
+                ),
             )
             for code in root.iter("diag")
         )

@@ -79,6 +79,7 @@ def corpus_trials(fold: Fold, material: Material, seed: int) -> Iterator[Trial]:
             *cases.chemicals(asked),
             *cases.non_diseases(material.others, size, rng),
             *cases.decorated(concepts, usage, size, rng),
+            *cases.clipped(concepts, size // 6, rng),
             *cases.slips(concepts, size // 3, rng),
             *cases.initialisms(concepts, natural),
             *cases.coordinations(concepts, natural, size // 3, rng),
@@ -126,6 +127,7 @@ def mondo_trial(fold: Fold, material: Material) -> Trial:
         *cases.sites(kept, usage),
         *cases.decorated(kept, usage, _CASES, rng),
         *cases.non_diseases(material.others, _CASES // 4, rng),
+        *cases.clipped(kept, _CASES // 4, rng),
         *cases.slips(kept, _CASES // 8, rng),
         *cases.short_forms(kept, usage, fold.lexicon, _CASES // 4, rng),
     ]
@@ -143,7 +145,7 @@ def synonym_trial(fold: Fold, vocabulary: Vocabulary) -> Trial:
         for name in concept.names[1:] + concept.narrower
         if name.count(" ") < 5 and "," not in name and not is_short_form(name)
     ]
-    out = dict(names[:: 1 + len(names) // _CASES])
+    out = dict(names[:: 1 + len(names) // (2 * _CASES)])
     gists = set(map(gist, out))
 
     def kept(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -153,4 +155,6 @@ def synonym_trial(fold: Fold, vocabulary: Vocabulary) -> Trial:
         replace(c, names=(c.name, *kept(c.names[1:])), narrower=kept(c.narrower))
         for c in vocabulary
     )
-    return fold.trial(concepts, [], (Case(name, (id_,), 0.5) for name, id_ in out.items()))
+    made = [Case(name, (id_,), 0.5) for name, id_ in out.items()]
+    made[::4] = [case._replace(text=cases.inverted(case.text)) for case in made[::4]]
+    return fold.trial(concepts, [], made)

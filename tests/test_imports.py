@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nosolink
 
-LAYERS = ["data", "encoder", "indexer", "search", "eval", "formats"]
+LAYERS = ["data", "encoder", "indexer", "finder", "search", "eval", "formats"]
 PACKAGE = Path(nosolink.__file__).parent
 
 

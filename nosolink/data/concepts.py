@@ -37,7 +37,8 @@ class Concept:
     An alternate id means this very concept; a cross-reference points into another vocabulary.
     `narrower` holds names of more specific diseases, for which this concept is the nearest answer.
     `replaces` holds obsolete ids that now mean this concept; they are read and never written.
-    `xref_names` pairs cross-references with their own names, and `used_by` lists the id spaces,
+    `xref_names` pairs cross-references with their own names, and may add an id that the concept
+    only defaults to, as hypertension does to ICD's I10. `used_by` lists the id spaces,
     such as EFO, that use this concept's id as one of theirs.
     """
 

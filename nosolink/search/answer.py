@@ -6,7 +6,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from nosolink.arrays import Floats, Ints
-from nosolink.data.text import FUNCTION_WORDS, content_words, normalize
+from nosolink.data.text import FUNCTION_WORDS, normalize
 from nosolink.indexer import Index
 from nosolink.indexer.rows import NameKind
 from nosolink.search.cited import agreed, cited_parts
@@ -78,7 +78,7 @@ class Answerer:
         top_k: int,
     ) -> Link:
         """A list is as sure as its least sure item."""
-        parts = _distinct(part for outcome in given for part in outcome.parts)
+        parts = self._telling([part for outcome in given for part in outcome.parts])
         ids = {part.candidate.id for part in parts}
         excluded = _distinct(
             part
@@ -99,7 +99,7 @@ class Answerer:
         choices, confidence = self._decisions.get(item.query) or ([], 0.0)
         parts = [self._part(item, choice) for choice in choices]
         if len(parts) > 1:
-            parts = list(_distinct(parts))
+            parts = list(self._telling(parts))
         reason, confidence = item.refusal, 0.0 if item.refusal else _rounded(confidence)
         if item.cited:
             parts, confidence, reason = self._with_ids(item, _Outcome(parts, confidence, reason))
@@ -110,16 +110,31 @@ class Answerer:
             parts, confidence, reason or ("not a disease" if other else "no good match")
         )
 
+    def _telling(self, parts: list[Part]) -> tuple[Part, ...]:
+        """A guess that only generalizes another part says nothing: "melanoma, one nodule"."""
+        distinct, concepts = _distinct(parts), self._index.concepts
+        if all(part.candidate.score > 0.999 for part in distinct):
+            return distinct
+        places = [concepts.positions[part.candidate.id] for part in distinct]
+        above = [set(concepts.hierarchy.ancestors(place)) - {place} for place in places]
+        kept = (
+            part
+            for part, place in zip(distinct, places, strict=True)
+            if part.candidate.score > 0.999 or not any(place in some for some in above)
+        )
+        return tuple(kept) or distinct
+
     def _part(self, item: Item, choice: Choice) -> Part:
         """The id says less than the mention if its name is lent, or leaves some words out."""
         names, (words, row, score, _) = self._index.names, choice
         found, aside = candidate(self._index, row, score), item.qualifiers
         broader = item.broader or names.kinds.item(row) == NameKind.NARROWER
         if score < 0.999:
-            said, named = normalize(words).split(), set(content_words(names.keys[row]))
-            left = [word for word in compress(said, modifiers(said)) if word not in named]
-            aside += (" ".join(left),) if left else ()
-            broader = broader or bool(left) or named < set(said) - FUNCTION_WORDS
+            said = (item.query.key if words == item.query.text else normalize(words)).split()
+            named = set(names.keys[row].split()) - FUNCTION_WORDS
+            if left := [word for word in compress(said, modifiers(said)) if word not in named]:
+                aside, broader = (*aside, " ".join(left)), True
+            broader = broader or named < set(said) - FUNCTION_WORDS
         return Part(words, found, item.assertion, aside, "broader" if broader else "exact")
 
     def _with_ids(self, item: Item, named: _Outcome) -> _Outcome:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import batched, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import Any, Self
 
+from nosolink.background import in_pairs
 from nosolink.data.concepts import Concept
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
@@ -31,7 +32,7 @@ from nosolink.search.results import Annotation, Candidate, Link
 from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
-_BATCH = 2048  # mentions in the pipeline at a time, which bounds memory
+_BATCH = 1024  # mentions in the pipeline at a time, which bounds memory
 
 
 class Linker:
@@ -288,9 +289,10 @@ class Linker:
         """Each distinct mention goes through the pipeline once, a batch at a time."""
         for text, _ in mentions:
             checked(text)
-        links: dict[Mention, Link] = {}
-        for batch in batched(dict.fromkeys(mentions), _BATCH, strict=False):
-            links.update(zip(batch, self._run(batch, options, explain), strict=True))
+        distinct = dict.fromkeys(mentions)
+        run = partial(self._run, options=options, explain=explain)
+        found = in_pairs(run, list(batched(distinct, _BATCH, strict=False)))
+        links = dict(zip(distinct, chain.from_iterable(found), strict=True))
         return [links[mention] for mention in mentions]
 
     def _run(self, batch: Sequence[Mention], options: Options, explain: bool) -> list[Link]:

@@ -1,5 +1,6 @@
 """The last step: map a link's ids into the id space that the user asked for."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,6 +18,11 @@ BUILTIN_FOR = {
 }
 # An ancestor misleads if more concepts lie under it than both this many and this share.
 _BROADEST, _BROADEST_SHARE = 100, 0.015
+# So does a code such as "Liver disease, unspecified", for all but a few diseases under it.
+_CATCH_ALL = re.compile(
+    r"(disease|disorder|deficiency).*, unspecified$|^unspecified disorder", re.I
+)
+_FEW = 20
 
 
 class _Match(NamedTuple):
@@ -86,8 +92,10 @@ class Mapper:
         hierarchy = self._concepts.hierarchy
         for generation in hierarchy.generations_above(position):
             found = [(hierarchy.size(above), above) for above in generation if self._ids_of(above)]
-            if found and min(found)[0] <= self._broadest:
-                return _Match(self._ids_of(min(found)[1]), exact=False)
+            if found and (size := min(found)[0]) <= self._broadest:
+                names = self._ids_of(min(found)[1])
+                misleads = size > _FEW and any(map(_CATCH_ALL.search, names.values()))
+                return None if misleads else _Match(names, exact=False)
         return None
 
     def _ids_of(self, position: int) -> dict[str, str]:
@@ -95,7 +103,7 @@ class Mapper:
         if concept.id.casefold().startswith(self._start) or self.prefix in concept.used_by:
             return {concept.id: concept.name}
         names = dict(concept.xref_names)
-        ids = (id_ for id_ in concept.alt_ids + concept.xrefs if not _is_range(id_))
+        ids = (id_ for id_ in (*concept.alt_ids, *concept.xrefs, *names) if not _is_range(id_))
         return {i: names.get(i, concept.name) for i in ids if i.casefold().startswith(self._start)}
 
 

@@ -14,7 +14,7 @@ from nosolink.search.reading.glossary import Glossary, entries, outranked
 from nosolink.search.reading.identifiers import Cited, Identifiers
 from nosolink.search.reading.lists import items
 from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.qualifiers import Cores, is_qualified, qualifiers
+from nosolink.search.reading.qualifiers import Cores, removable
 from nosolink.search.reading.tidy import tidied
 from nosolink.search.results import Assertion, Reason
 from nosolink.search.spelling import Speller
@@ -23,7 +23,9 @@ type Mention = tuple[str, Article | None]
 
 # Marks that a key drops and that can change what a known name means: "HIV-", "gout?".
 _TELLING_MARK = re.compile(r"[;|?\n]|[-+]\)?\s*$")
-_NOT_PLAIN = re.compile(r"[^a-z' -]|\b(?:non|(?:and|n?or|vs|versus|plus|well|[abdg])\b)|-$|^-")
+# What tidying may change, or what may be an id.
+_UNTIDY = re.compile(r"[^a-z\d' ,/-]|\b(?:non|[abdg]\d?[ -]|[a-z]/)|-ve|[-']s?$|-[,/]|^[-\d]|\d\d")
+_SEPARATOR = re.compile(r"[,/]|\b(?:and|n?or|vs|versus|plus|well)\b")
 
 
 class Query(NamedTuple):
@@ -82,10 +84,11 @@ class Reader:
     def _is_plain(self, text: str, key: str) -> bool:
         """Whether reading would find nothing, which is far quicker to see than to do."""
         return not (
-            _NOT_PLAIN.search(text.lower())
-            or self._glossary.may_apply(key)
-            or any(cues().find(text))
-            or is_qualified(text)
+            _UNTIDY.search(lower := text.lower())
+            or self._glossary.may_apply(text, key)
+            or (cues().may_fit(lower) and any(cues().find(text)))
+            or removable(text)
+            or len(_SEPARATOR.findall(lower)) > 1  # a plain pair is left to the split step
             or text in self._index.concepts.positions
         )
 
@@ -102,17 +105,19 @@ class Reader:
         if cites or not self._glossary.entry(text) or _TELLING_MARK.search(text):
             text = tidied(text, self._names)
         entry = None if cites else self._glossary.entry(text)
-        if entry and (entry.refusal or entry.lay):  # "not applicable" denies nothing
+        # "Not applicable" denies nothing, and "afebrile" does.
+        if entry and not entry.meaning.startswith("no "):
             yield text, "present"
             return
-        text = self._glossary.written_out(text, cues().find(text))
+        if self._glossary.may_apply(text, normalize(text)):
+            text = self._glossary.written_out(text, [*cues().find(text), *removable(text)])
         for start, end, assertion in scopes(text, self._cores.is_name, partial(self._holds, text)):
             for words in items(text[start:end], self._cores, only_sure=single):
                 yield words, assertion
 
     def _holds(self, text: str, start: int, end: int, sides: str) -> bool:
         """Whether a cue is part of a name, or of a longer qualifier such as "HER2-negative"."""
-        around = (q for q in qualifiers(text) if q.start <= start and end <= q.end)
+        around = (q for q in removable(text) if q.start <= start and end <= q.end)
         if any(q[:2] != (start, end) and q.labels != ("contrast",) for q in around):
             return True
         return self._names.holds(text, start, end, sides)

@@ -14,7 +14,7 @@ from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import FUNCTION_WORDS, content_words
 from nosolink.encoder.features import Lists, numbered, pack_letters, word_lists
 from nosolink.indexer import Index
-from nosolink.indexer.names import WORDS
+from nosolink.indexer.names import WORDS, form_digests
 from nosolink.indexer.rows import NameKind
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.model import Columns, Evidence
@@ -51,6 +51,7 @@ class Weigher:
         self._positions = {word: i for i, word in enumerate(index.words)}
         self._words = _Words.of(index.words, statistics.word_weights)
         self._generic = np.array([word in _GENERIC for word in (*index.words, "")])
+        self._has_narrower = float(np.any(index.names.kinds == NameKind.NARROWER))
         self._has_corpus = float(statistics.use_counts.any())
         self._has_hierarchy = float(statistics.child_counts.any())
         self._of_concepts = {
@@ -114,17 +115,22 @@ class Weigher:
         return Evidence.of(columns, scores.shape), self._of_queries(shortlist)
 
     def _of_queries(self, shortlist: Shortlist) -> Columns:
-        keys, asked = numbered([query.key for query in shortlist.queries])
+        keys, places = numbered([*(q.key for q in shortlist.queries), *shortlist.within.heads])
+        asked, heads = places.reshape(2, -1)
         odds, listed = self._lexicon.judge(keys)
-        odds, listed = odds[asked], listed[asked]
+        listed = listed[asked]
         if not self._only_diseases:
             odds[:], listed[:] = _TYPICAL_ODDS, False
+        best, uses = shortlist.hits.scores[:, 0], self._lexicon.uses(form_digests(keys))[asked]
         # "cold" is a word, and "COLD" a lung disease too.
-        is_both = shortlist.short & (shortlist.hits.scores[:, 0] > 0.999)
+        is_both = shortlist.short & (best > 0.999)
         return {
-            "sounds_like_disease": np.tanh(odds / 4),
+            "sounds_like_disease": np.tanh(odds[asked] / 4),
+            "head_sounds_like_disease": np.tanh(odds[heads] / 4),
             "listed_as_other_thing": listed & ~is_both,
             "short_form_of_other_thing": listed & is_both,
+            # An index with narrower names has nearly every name of the diseases that it holds.
+            "common_name_not_held": uses * self._has_narrower * (best < 0.999),
         }
 
     def _overlap(self, keys: list[str], names: Ints) -> Columns:

@@ -13,6 +13,7 @@ from nosolink.arrays import Bools, Floats
 from nosolink.data.text import FUNCTION_WORDS, normalize
 from nosolink.indexer.nearest import Hits, Nearest
 from nosolink.search.known import KnownNames
+from nosolink.search.reading.qualifiers import modifiers
 
 _KEPT = 2  # names of a mention, the longest
 _LONGEST = 6  # words of a name
@@ -24,11 +25,13 @@ _AFTER_HEAD = FUNCTION_WORDS | {"after", "due", "following", "during", "associat
 class Within(NamedTuple):
     """For each candidate, the `share` of the mention's words that are a name of it, if any are.
 
-    `at_head` is whether that name ends where the mention's head does.
+    Modifiers such as "acute" do not count. `at_head` is whether that name ends where the
+    mention's head does. `heads` holds each mention's words up to there.
     """
 
     share: Floats
     at_head: Bools
+    heads: list[str]
 
 
 def names_within(words: list[str], known: KnownNames) -> list[tuple[int, int, int]]:
@@ -36,18 +39,21 @@ def names_within(words: list[str], known: KnownNames) -> list[tuple[int, int, in
     found, reached = [], 0
     for start in range(len(words)):
         for end in range(min(len(words), start + _LONGEST), max(start, reached), -1):
-            if (row := known.single(" ".join(words[start:end]))) is not None:
+            if (key := " ".join(words[start:end])) in known and (
+                row := known[key]
+            ) not in known.joint:
                 found.append((start, end, row))
                 reached = end
                 break
     return sorted(found, key=lambda name: (name[0] - name[1], -name[1]))
 
 
-def _head_size(text: str, words: list[str]) -> int:
+def _head_size(text: str, words: list[str], bare: list[bool]) -> int:
     """How many of the words come before the first preposition or mark of punctuation."""
     if mark := _MARK.search(text):
         words = words[: len(normalize(text[: mark.start()]).split())]
-    return next((at for at, word in enumerate(words) if word in _AFTER_HEAD), len(words))
+    ends = (at for at, word in enumerate(words) if word in _AFTER_HEAD and bare[at])
+    return next(ends, len(words))
 
 
 def add_names_within(
@@ -60,15 +66,17 @@ def add_names_within(
 ) -> Within:
     """Put each such concept last among its query's hits, unless it is one of them already."""
     rows, (shares, at_head) = np.zeros((len(keys), _KEPT), int), np.zeros((2, len(keys), _KEPT))
+    heads = list(keys)
     for i, key in enumerate(keys):
-        words = key.split()[:_SEEN]
-        if len(words) > 1 and (found := names_within(words, known)):
-            head = _head_size(texts[i], words)
-            for j, (start, end, row) in enumerate(found[:_KEPT]):
-                rows[i, j], shares[i, j] = row, (end - start) / len(words)
+        if len(words := key.split()[:_SEEN]) > 1:
+            bare = [not is_modifier for is_modifier in modifiers(words)]
+            head = _head_size(texts[i], words, bare)
+            heads[i] = " ".join(words[:head]) or key
+            for j, (start, end, row) in enumerate(names_within(words, known)[:_KEPT]):
+                rows[i, j], shares[i, j] = row, sum(bare[start:end]) / (sum(bare) or 1)
                 at_head[i, j] = start < head <= end
     names = nearest.index.names
-    within = Within(np.zeros(hits.names.shape), np.zeros(hits.names.shape, bool))
+    within = Within(np.zeros(hits.names.shape), np.zeros(hits.names.shape, bool), heads)
     for j in range(min(_KEPT, hits.names.shape[1])):
         same = (names.concepts[hits.names] == names.concepts[rows[:, j, None]]) & (hits.names >= 0)
         same &= shares[:, j, None] > 0

@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W_]|[\ue000-\uf8ff]")  # those stand in for ids
 _OR, _AND = re.compile(r"\bn?or\b", re.IGNORECASE), re.compile(r"\b(and|or)\b", re.IGNORECASE)
 _NON = re.compile(r"\bnon[- ]+(?=\w)", re.IGNORECASE)
 _NON_WORD = re.compile(r"[\w']+")
-_PHRASE = re.compile(r"(?:(?! (?:and|or|with)\b)[\w' -])+")
+_PHRASE = re.compile(r"(?:(?! (?:and|or|with)\b)[\w' -]){1,80}")
 _NO_NAME_ALONE = re.compile(r"(disease|disorder|syndrome|infection)s?", re.IGNORECASE)
 _LONGEST_DENIED = 5  # words after "non-"
 
@@ -49,7 +49,7 @@ type IsHeld = Callable[[int, int, str], bool]
 
 @cache
 def cues() -> Patterns:
-    return Patterns("cues")
+    return Patterns("cues", idle="present")
 
 
 def scopes(text: str, is_name: IsName, is_held: IsHeld) -> list[Scope]:
@@ -58,6 +58,8 @@ def scopes(text: str, is_name: IsName, is_held: IsHeld) -> list[Scope]:
     `is_held` says whether a cue, with the word "before" or "after" it, is part of something else,
     as "without" is of "migraine without aura".
     """
+    if not cues().may_fit(text) and not _NON.search(text):
+        return [Scope(0, len(text), "present")]
     found = [_cue(phrase) for phrase in cues().find(text)]
     marks = [m for m in found if m.kind != "none" and not is_held(m.start, m.end, _side(m))]
     taken = {place for mark in found for place in range(mark.start, mark.end)}

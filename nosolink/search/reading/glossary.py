@@ -8,14 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from nosolink.data.text import is_short_form, normalize
+from nosolink.data.word_tables import word_table
 from nosolink.indexer import Index
 from nosolink.indexer.rows import NameKind
 from nosolink.search.known import own_rows
 from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.tables import Phrase, word_table
+from nosolink.search.reading.tables import Phrase
 from nosolink.search.results import Reason
 
 _TOKEN = re.compile(r"[^\W_]+")
+_RESPELLED = re.compile(r"[A-Z](?:s\b|[-./][A-Z](?![a-z]))|^\w[-/]\w+$")  # see `_keys`
+_LONGEST_KEY = 4  # words, as in "t 2 dm"
 _LONGEST_FORM = 3  # tokens, as in "C. diff colitis"
 
 
@@ -81,15 +84,21 @@ class Glossary:
         lost = entry.meaning and self._names.has(text) and not self._names.has(entry.meaning)
         return None if lost else entry
 
-    def may_apply(self, key: str) -> bool:
-        words = key.split()
-        if key in self._entries or len(words) == 1 or len(words[0]) == 1:
+    def may_apply(self, text: str, key: str) -> bool:
+        """False only if neither a text nor any of its words has an entry."""
+        if key in self._entries or _RESPELLED.search(text):
             return True
-        return not self._first_words.isdisjoint(words)
+        words = key.split()
+        return not self._first_words.isdisjoint(words) and any(
+            " ".join(words[start:end]) in self._forms
+            for start, word in enumerate(words)
+            if word in self._first_words
+            for end in range(start + 1, start + 1 + _LONGEST_KEY)
+        )
 
-    def written_out(self, text: str, cues: Iterable[Phrase]) -> str:
-        """A longer text with each short form that has one meaning, and is in no name or cue."""
-        taken = {place for start, end, _ in cues for place in range(start, end)}
+    def written_out(self, text: str, phrases: Iterable[Phrase]) -> str:
+        """A longer text with each short form that has one meaning, and is in no name or phrase."""
+        taken = {place for start, end, _ in phrases for place in range(start, end)}
         tokens = [token.span() for token in _TOKEN.finditer(text) if token.start() not in taken]
         pieces, done = [], 0
         for i, (start, first_end) in enumerate(tokens):
@@ -118,6 +127,8 @@ class Glossary:
 def _keys(text: str) -> Iterator[str]:
     """A short form may have a plural, full stops or a hyphen: "UTIs", "C.O.P.D.", "a-fib"."""
     yield normalize(text)
+    if not _RESPELLED.search(text):
+        return
     bare = text.strip("#").replace(".", "").replace("-", "").replace("/", "")
-    if " " not in bare and (is_short_form(bare) or text[1:2] in ("-", "/")):
+    if " " not in bare:
         yield normalize(bare.removesuffix("s"))

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from nosolink.search.reading.assertion import SENTENCE_END
-from nosolink.search.reading.qualifiers import Cores, qualifiers
+from nosolink.search.reading.qualifiers import Cores, removable
 
 _SURE = re.compile(rf"[;|\n]|{SENTENCE_END}")
 _CONJUNCTION = r"\b(?:and/or|and|n?or|versus|vs|as well as|plus)\b|[/+&]"
@@ -74,7 +74,7 @@ def _pieces(text: str, separator: re.Pattern[str]) -> list[tuple[int, int]]:
     depths = list(accumulate(text, lambda n, c: max(0, n + (c in "([") - (c in ")]")), initial=0))
     if depths[-1]:  # a bracket that is never closed
         depths = [0] * len(depths)
-    within = {place for start, end, _ in qualifiers(text) for place in range(start, end)}
+    within = {place for start, end, _ in removable(text) for place in range(start, end)}
     cuts = [(start, end) for start, end in cuts if not depths[start] and start not in within]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     return list(zip(starts, ends, strict=True))

@@ -10,6 +10,7 @@ from nosolink.indexer import Index
 from nosolink.search.spelling import Speller
 
 _ROOT = 7  # letters that words are compared by, so that "bacterial" meets "bacterium"
+_REACH = 100  # characters on either side of a word that a name may cover
 _FORGIVEN = 5  # a mention may leave out one word in this many of a name
 
 
@@ -24,6 +25,8 @@ class NameSet:
 
     def has(self, text: str) -> bool:
         """Whether the text is a name, in any order of words that the encoder takes as the same."""
+        if len(text) > 2 * _REACH:
+            return False
         key = self._speller.correct(normalize(text))
         return zlib.crc32(self._index.encoder.canonical(key).encode()) in self._forms
 
@@ -37,7 +40,7 @@ class NameSet:
         """
         before, own, after = (
             self._speller.correct(normalize(part)).split()
-            for part in (text[:start], text[start:end], text[end:])
+            for part in (text[:start][-_REACH:], text[start:end], text[end : end + _REACH])
         )
         beside = {"before": [*before[-1:], *own], "after": [*own, *after[:1]]}
         phrases = [_roots(beside[side]) for side in sides.split() if beside[side] != own]

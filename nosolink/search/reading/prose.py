@@ -22,20 +22,6 @@ _PUNCTUATION = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['-]\w+)*")
-# Most sentences have no cue, which is far quicker to see from how their words start. A cue that
-# does more than stop another must have one of these.
-_TELLING = re.compile(
-    r"[^a-z](?=[a-y?])(?:no[tnr]?\b|non|nothing|nil|t\b|cannot|never|neither|without|[wr]/o|den[iy]|neg"
-    r"|seroneg|free|clear |absen|lack|devoid|fail(?:ed|s)|rul[ei]|exclu|except|other than|rather"
-    r"|instead|refut|undetect|unremark|uninf|unaff|susp[ei]|possib|probab|likely|unlikely|presum"
-    r"|quer|question|concern|consider|doubt|suggest(?:s|ing|ive)|may|might|could|perhaps|thought"
-    r"|equivoc|indeterm|inconcl"
-    r"|unable|uncertain|unclear|unconf|unsure|provis|differential|ddx|risk [of]|prevention|prophy"
-    r"|(?:evaluat|assess|test|screen|work)\w* (?:up )?for|worris|under (?:inv|eval)|to be conf"
-    r"|fam|fm?h|[mp]aternal|parent|[mf][oa]ther|m[ou]m|dad|sister|brother|sibling|aunt|uncle"
-    r"|cousin|relatives?\b|sons?\b|daughter|niece|nephew|grand[mfp]|husband|wife|spouse)"
-    r"|\?|\(-\)"
-)
 _PLAIN = str.maketrans("\t\n\r\u00a0\u2019", "    '")
 _JOINS = ("comma", "and", "or")
 _REACH = 6  # words from one mark to the next that a cue gets across
@@ -54,7 +40,7 @@ class _Mark(NamedTuple):
 
 @cache
 def _cues() -> Patterns:
-    return Patterns("prose_cues", then="cues")
+    return Patterns("prose_cues", then="cues", idle="present")
 
 
 def assertions(text: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
@@ -62,11 +48,10 @@ def assertions(text: str, spans: Sequence[tuple[int, int]]) -> list[Assertion]:
     labels: list[Assertion] = ["present"] * len(spans)
     for start, end, section in sentences(text, spans) if spans else ():
         first, last = bisect_left(spans, (start,)), bisect_left(spans, (end,))
-        if first < last and (
-            section != "present" or _TELLING.search(f" {text[start:end].lower()}")
-        ):
+        sentence = text[start:end]
+        if first < last and (section != "present" or "?" in sentence or _cues().may_fit(sentence)):
             own = [(a - start, b - start) for a, b in spans[first:last]]
-            labels[first:last] = _Sentence(text[start:end], own).labels(section)
+            labels[first:last] = _Sentence(sentence, own).labels(section)
     return labels
 
 

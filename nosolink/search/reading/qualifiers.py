@@ -7,20 +7,26 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nosolink.data.text import FUNCTION_WORDS, normalize
+from nosolink.data.word_tables import word_table
 from nosolink.search.reading.glossary import Glossary
 from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.tables import Patterns, Phrase, word_table
+from nosolink.search.reading.tables import Patterns, Phrase
 from nosolink.search.results import Reason
 
 _ONE_NUMBER = r"(\d+|[iv]+)( ?[a-e]\d?([-/][b-e]\b)?)?"
 _NUMBER = rf"[<>\u2264\u2265=]* ?{_ONE_NUMBER}(( ?[-\u2013/+,] ?| (to|or|and) ){_ONE_NUMBER}\b)*"
 _ALTERNATIVE = re.compile(r"[ -]*(?:/|and/or|or|to|and)[ -]*", re.IGNORECASE)
-_LOOSE = r"[\s,;:/&+=.\-\u2013\u2014]|\b(?:and|or|with|of|in|on|to|for|the|due)\b"
+_MARKS, _JOINING = r"[\s,;:/&+=.\-\u2013\u2014]", "and|or|with|of|in|on|to|for|the|due"
+_LOOSE = rf"{_MARKS}|\b(?:{_JOINING})\b"
 _LOOSE_START = re.compile(rf"(?:{_LOOSE}|[)\]]|an? (?=\w{{4}}))*", re.IGNORECASE)
-_LOOSE_END = re.compile(rf"(?:{_LOOSE}|[(\[])*+$", re.IGNORECASE)
+_LOOSE_END = re.compile(
+    rf"(?:{_MARKS}|[(\[]|\b(?:{_JOINING[::-1]})\b)*", re.IGNORECASE
+)  # backwards
 _EMPTY = re.compile(rf"[(\[](?:{_LOOSE})*+[)\]]", re.IGNORECASE)
 _CAUSES = frozenset(["induced", "related", "associated"])
 _ONLY_OF_DISEASES = ("stage", "severity", "course", "biomarker")
+_NEXT_WORD = re.compile(r"[ -]\w+(?= \w)")
+_COURSES = ("acute", "chronic")  # the modifiers that most often make another disease
 _MOST_TRIED = 4  # qualifiers that are each tried as a part of the name
 
 
@@ -39,7 +45,7 @@ class Core(NamedTuple):
 
 @cache
 def patterns() -> Patterns:
-    return Patterns("qualifiers", {"#": f"({_NUMBER})", "@": f"({biomarkers()})"})
+    return Patterns("qualifiers", {"#": f"({_NUMBER})", "@": f"({biomarkers()})"}, idle="modifier")
 
 
 def biomarkers() -> str:
@@ -52,10 +58,10 @@ def modifiers(words: list[str]) -> list[bool]:
     Those are the table's modifiers, and a cause: the first two of "statin associated myalgia".
     """
     listed = _modifiers()
-    cause = 0
-    if not _CAUSES.isdisjoint(words):
-        links = (i for i, word in enumerate(words[:-1]) if word in _CAUSES)
-        cause = max((i + 1 for i in links if words[i + 1] not in FUNCTION_WORDS), default=0)
+    if _CAUSES.isdisjoint(words):
+        return list(map(listed.__contains__, words))
+    links = (i for i, word in enumerate(words[:-1]) if word in _CAUSES)
+    cause = max((i + 1 for i in links if words[i + 1] not in FUNCTION_WORDS), default=0)
     return [i < cause or word in listed for i, word in enumerate(words)]
 
 
@@ -78,41 +84,50 @@ def qualifiers(text: str) -> Sequence[Phrase]:
     return found
 
 
-def is_qualified(text: str) -> bool:
-    return not all(map(_is_modifier, patterns().find(text)))
-
-
 class Cores:
     def __init__(self, names: NameSet, glossary: Glossary) -> None:
         self._names, self._glossary = names, glossary
+        self.core = lru_cache(256)(self._core)  # a list asks about each piece more than once
 
-    def core(self, text: str) -> Core:
+    def _core(self, text: str) -> Core:
         """The name that keeps most of the qualifiers, or else the text without them."""
         for aside in _choices(text):
             if core := self._as_name(text, aside):
                 return core
-        loose = [p for p in _removable(text) if not self._names.holds(text, p.start, p.end)]
+        loose = [p for p in removable(text) if not self._names.holds(text, p.start, p.end)]
         core = _without(text, loose)
         if not normalize(core.text):
             return Core(text.strip(), refusal="not a disease")
-        bare = self._glossary.entry(_without(core.text, qualifiers(core.text)).text)
-        is_placeholder = bare and bare.refusal == "placeholder"  # "healthy adult volunteers"
-        return Core(text.strip(), refusal="placeholder") if is_placeholder else core
+        if not (bare := self._bare(core.text)):
+            return core
+        if bare.refusal == "placeholder":  # "healthy adult volunteers"
+            return Core(text.strip(), refusal="placeholder")
+        if bare.named and not self._names.has(_without(core.text, qualifiers(core.text)).text):
+            # Search knows the meaning of a lay term, and not the term: "pediatric solid tumor".
+            kept = [word for word in bare.qualifiers if word in _COURSES]
+            aside = tuple(word for word in bare.qualifiers if word not in _COURSES)
+            return Core(" ".join([*kept, bare.text]), core.qualifiers + aside, broader=True)
+        return core
 
     def is_name(self, text: str) -> bool:
         """Whether the text is known for a disease, with any of its qualifiers."""
         if (core := self.core(text)).named or core.refusal:
             return core.named
-        bare = self._as_name(core.text, qualifiers(core.text))
-        return bool(bare and bare.named)
+        return bool((bare := self._bare(core.text)) and bare.named)
+
+    def _bare(self, text: str) -> Core | None:
+        """The name that is left without the modifiers too."""
+        has_any = not _modifiers().isdisjoint(normalize(text).split())
+        return self._as_name(text, qualifiers(text)) if has_any else None
 
     def _as_name(self, text: str, aside: Sequence[Phrase]) -> Core | None:
         core = _without(text, aside)
-        # After a word such as "relapsed", "all" can only be the leukemia.
-        any_case = any(phrase.labels[0] in _ONLY_OF_DISEASES for phrase in aside)
-        if entry := self._glossary.entry(core.text, any_case=any_case):
-            if not entry.meaning:  # at a threshold of 0, all the words are searched for
-                return Core(text.strip(), refusal=entry.refusal)
+        # Beside a word such as "metastatic", "all" is the leukemia, and "colon" may be a cancer.
+        of_disease = any(phrase.labels[0] in _ONLY_OF_DISEASES for phrase in aside)
+        if entry := self._glossary.entry(core.text, any_case=of_disease):
+            if not entry.meaning:  # all the words are searched for, at least at a threshold of 0
+                is_site = of_disease and entry.refusal == "not a disease"
+                return Core(text.strip(), refusal=None if is_site else entry.refusal)
             # A meaning may have qualifiers of its own, as that of "mCRC" has.
             meanings = (_without(entry.meaning, aside) for aside in _choices(entry.meaning))
             meant = next((m for m in meanings if self._names.has(m.text)), Core(entry.meaning))
@@ -127,13 +142,20 @@ class Cores:
 def _choices(text: str) -> Iterator[Sequence[Phrase]]:
     """What to set aside: nothing, then all the qualifiers but one, then all of them."""
     yield []
-    found = _removable(text)
+    found = removable(text)
     all_but_one = ([other for other in found if other != kept] for kept in found[:_MOST_TRIED])
     yield from filter(None, [*all_but_one, found])
+    # "Non-" may reach a word further, as in "non-ST elevation myocardial infarction".
+    for i, (start, end, labels) in enumerate(found[:_MOST_TRIED]):
+        word = _NEXT_WORD.match(text, end) if labels == ("contrast",) else None
+        if word and all(other.start > word.end() for other in found[i + 1 :]):
+            yield [*found[:i], Phrase(start, word.end(), labels), *found[i + 1 :]]
 
 
-def _removable(text: str) -> list[Phrase]:
-    return [phrase for phrase in qualifiers(text) if not _is_modifier(phrase)]
+def removable(text: str) -> list[Phrase]:
+    """The qualifiers that are no modifiers."""
+    found = qualifiers(text) if patterns().may_fit(text) else ()
+    return [phrase for phrase in found if not _is_modifier(phrase)]
 
 
 def _is_modifier(phrase: Phrase) -> bool:
@@ -142,6 +164,8 @@ def _is_modifier(phrase: Phrase) -> bool:
 
 def _without(text: str, aside: Sequence[Phrase]) -> Core:
     """The words and marks that only joined a qualifier to the rest go with it."""
+    if not aside:
+        return Core(trimmed(text))
     edges = [(0, 0), *(phrase[:2] for phrase in aside), (len(text), len(text))]
     pieces = [text[start:end] for (_, start), (end, _) in pairwise(edges)]
     pieces[1:-1] = [" " if not trimmed(p) and "(" not in p else p for p in pieces[1:-1]]
@@ -153,6 +177,6 @@ def _without(text: str, aside: Sequence[Phrase]) -> Core:
 def trimmed(text: str) -> str:
     """Without the punctuation and joining words that are left at its ends."""
     text = " ".join(text.split())
-    start, end = _LOOSE_START.match(text), _LOOSE_END.search(text)
+    start, end = _LOOSE_START.match(text), _LOOSE_END.match(text[::-1])
     assert start and end, "both match the empty string"
-    return text[start.end() : end.start()]
+    return text[start.end() : len(text) - end.end()]

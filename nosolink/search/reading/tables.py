@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from nosolink.data.word_tables import word_table as word_table
+from nosolink.data.word_tables import word_table
+from nosolink.search.reading.clues import Clues
 
 
 class Phrase(NamedTuple):
@@ -19,15 +20,22 @@ class Patterns:
     """A table whose last column is a regular expression for whole words, in lower case.
 
     A space in it also stands for a hyphen, and each of `shorthands` for the pattern that it names.
-    The rows of the table `then` are tried last.
+    The rows of the table `then` are tried last. Those of the class `idle` do nothing by themselves.
     """
 
-    def __init__(self, name: str, shorthands: Mapping[str, str] = {}, then: str = "") -> None:
+    def __init__(
+        self, name: str, shorthands: Mapping[str, str] = {}, then: str = "", idle: str = ""
+    ) -> None:
         rows = word_table(name) + (word_table(then) if then else [])
         self._labels = [tuple(row[:-1]) for row in rows]
-        patterns = (_pattern(row[-1].translate(str.maketrans(dict(shorthands)))) for row in rows)
+        patterns = [_pattern(row[-1].translate(str.maketrans(dict(shorthands)))) for row in rows]
+        self._clues = Clues(p for p, row in zip(patterns, rows, strict=True) if row[0] != idle)
         groups = "|".join(f"({pattern})" for pattern in patterns)
         self._pattern = re.compile(rf"(?:(?<!\w)|(?=[,(]))(?=\S)(?:{groups})(?:(?!\w)|(?<=:))")
+
+    def may_fit(self, text: str) -> bool:
+        """False only if no row fits, or none but idle ones."""
+        return self._clues.are_in(text.lower())
 
     def find(self, text: str) -> Iterator[Phrase]:
         lower = text.replace("\u0130", "I").lower()  # the one letter that grows in lower case

@@ -17,7 +17,7 @@ _ROW_NUMBER = re.compile(
     rf"(?:^|(?<=[|\n])|(?<=[;,]) ) *(?:{_NUMBER}|\d+ +-|{_BULLET}(?!ve\b)) *(?=[^\s\d])"
 )
 _LATER_NUMBER = re.compile(rf"(?<!type)(?<!stage)[\s;,|]{_NUMBER} *(?=[^\s,;])")
-_BARE_NUMBER = re.compile(r"\d{1,4} +(?=\D)")
+_BARE_NUMBER = re.compile(r"\d{1,4}(\.\d+)*\.? +(?=\D)")
 _REWRITES = {
     r"[\t\u2022]|\r\n?": ";",
     r"_+|[^\S\n]+": " ",
