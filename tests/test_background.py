@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from nosolink.background import BackgroundCall
+from nosolink.background import BackgroundCall, in_pairs
 
 OUTLIVING = """
 import sys, threading
@@ -35,3 +35,9 @@ def test_a_block_that_fails_still_waits_for_the_call():
 def test_a_thread_that_outlives_the_main_one_can_build(tmp_path):
     subprocess.run([sys.executable, "-c", OUTLIVING, tmp_path / "index"], check=True)
     assert (tmp_path / "index" / "index.json").is_file()
+
+
+def test_pairs_keep_the_order_and_pass_on_an_error():
+    assert in_pairs(str, range(50)) == list(map(str, range(50)))
+    with pytest.raises(ZeroDivisionError):
+        in_pairs(lambda n: 1 / (n - 7), range(50))

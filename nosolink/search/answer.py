@@ -1,9 +1,7 @@
 """The eighth step: turn a mention's items, and the decisions for their queries, into a link."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import replace
-from itertools import compress
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from nosolink.arrays import Floats, Ints
 from nosolink.data.text import FUNCTION_WORDS, normalize
@@ -17,6 +15,7 @@ from nosolink.search.results import Candidate, Link, Part, Reason
 
 type Rivals = tuple[Ints, Floats]  # rows of the name table, padded with -1, and their scores
 
+_NARROWER = int(NameKind.NARROWER)
 _SURE_ENOUGH = 0.5  # for a name to dispute the id beside it
 _ASSERTED = ("present", "uncertain")
 # When nothing is asserted, the first of these that any item has is the reason.
@@ -31,7 +30,8 @@ _REASONS: tuple[Reason, ...] = (
 )
 
 
-class _Outcome(NamedTuple):
+@dataclass(slots=True)
+class _Outcome:
     """An item's best answer, and the reason why it is not given, if it is not."""
 
     parts: list[Part]
@@ -57,9 +57,10 @@ class Answerer:
         if not first.query.key and not first.cited:
             return Link(text, reason="blank")
         if len(items) == 1 and first.assertion in _ASSERTED:
-            parts, confidence, reason = self._outcome(first)
+            outcome = self._outcome(first)
+            parts, reason = outcome.parts, outcome.reason
             best = tuple([part.candidate for part in parts[:top_k]])
-            return Link(text, confidence, () if reason else tuple(parts), best, reason)
+            return Link(text, outcome.confidence, () if reason else tuple(parts), best, reason)
         outcomes = [(item, self._outcome(item)) for item in items]
         asserted = [outcome for item, outcome in outcomes if item.assertion in _ASSERTED]
         denied = [outcome for item, outcome in outcomes if item.assertion not in _ASSERTED]
@@ -102,7 +103,8 @@ class Answerer:
             parts = list(self._telling(parts))
         reason, confidence = item.refusal, 0.0 if item.refusal else _rounded(confidence)
         if item.cited:
-            parts, confidence, reason = self._with_ids(item, _Outcome(parts, confidence, reason))
+            outcome = self._with_ids(item, _Outcome(parts, confidence, reason))
+            parts, confidence, reason = outcome.parts, outcome.confidence, outcome.reason
         if parts and confidence >= self._threshold:
             return _Outcome(parts, confidence, None)
         other = item.query in self._other_things
@@ -128,13 +130,15 @@ class Answerer:
         """The id says less than the mention if its name is lent, or leaves some words out."""
         names, (words, row, score, _) = self._index.names, choice
         found, aside = candidate(self._index, row, score), item.qualifiers
-        broader = item.broader or names.kinds.item(row) == NameKind.NARROWER
+        broader = item.broader or names.kinds.item(row) == _NARROWER
         if score < 0.999:
             said = (item.query.key if words == item.query.text else normalize(words)).split()
-            named = set(names.keys[row].split()) - FUNCTION_WORDS
-            if left := [word for word in compress(said, modifiers(said)) if word not in named]:
+            named = set(names.keys[row].split())
+            if left := [said[at] for at in modifiers(said) if said[at] not in named]:
                 aside, broader = (*aside, " ".join(left)), True
-            broader = broader or named < set(said) - FUNCTION_WORDS
+            broader = broader or (
+                named.difference(said) <= FUNCTION_WORDS and not set(said) - named <= FUNCTION_WORDS
+            )
         return Part(words, found, item.assertion, aside, "broader" if broader else "exact")
 
     def _with_ids(self, item: Item, named: _Outcome) -> _Outcome:

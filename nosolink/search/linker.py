@@ -32,7 +32,7 @@ from nosolink.search.results import Annotation, Candidate, Link
 from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
-_BATCH = 1024  # mentions in the pipeline at a time, which bounds memory
+_BATCH = 512  # mentions in the pipeline at a time, which bounds memory
 
 
 class Linker:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from nosolink.data.text import normalize
@@ -14,7 +14,7 @@ from nosolink.search.reading.glossary import Glossary, entries, outranked
 from nosolink.search.reading.identifiers import Cited, Identifiers
 from nosolink.search.reading.lists import items
 from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.qualifiers import Cores, removable
+from nosolink.search.reading.qualifiers import Cores, patterns, removable
 from nosolink.search.reading.tidy import tidied
 from nosolink.search.results import Assertion, Reason
 from nosolink.search.spelling import Speller
@@ -55,6 +55,7 @@ class Reader:
     def __init__(self, index: Index, known: KnownNames, speller: Speller) -> None:
         self._index, self._known, self._speller = index, known, speller
         self._identifiers = Identifiers(index)
+        self._is_ordinary = lru_cache(2**16)(self._check_word)
 
     def read(self, mentions: Iterable[Mention], single: bool) -> list[list[Item]]:
         """The items of each mention. A correction matches the mention as it is written."""
@@ -83,28 +84,43 @@ class Reader:
 
     def _is_plain(self, text: str, key: str) -> bool:
         """Whether reading would find nothing, which is far quicker to see than to do."""
-        return not (
+        if key in entries() or text in self._index.concepts.positions:
+            return False
+        return all(map(self._is_ordinary, text.split(" "))) or not (
             _UNTIDY.search(lower := text.lower())
             or self._glossary.may_apply(text, key)
             or (cues().may_fit(lower) and any(cues().find(text)))
             or removable(text)
             or len(_SEPARATOR.findall(lower)) > 1  # a plain pair is left to the split step
-            or text in self._index.concepts.positions
+        )
+
+    def _check_word(self, word: str) -> bool:
+        """Whether a word can play no part in reading, wherever it stands."""
+        lower = word.lower()
+        return not (
+            _UNTIDY.search(f"{lower} ")
+            or _UNTIDY.search(lower)
+            or _SEPARATOR.search(lower)
+            or self._glossary.may_start(word)
+            or cues().may_fit(lower)
+            or patterns().may_fit(lower)
         )
 
     def _items(self, text: str, article: Article | None, single: bool) -> Iterator[Item]:
         text, cited = self._identifiers.taken_from(text)
+        blanks = dict.fromkeys(map(ord, cited), " ")
         for words, assertion in self._statements(text, bool(cited), single):
-            ids = tuple(cited[letter] for letter in words if letter in cited)
-            core = self._cores.core(words.translate(dict.fromkeys(map(ord, cited), " ")))
+            ids = tuple(cited[letter] for letter in words if letter in cited) if cited else ()
+            core = self._cores.core(words.translate(blanks) if ids else words)
             query = Query(core.text, normalize(core.text), article)
             if query.key or ids:
                 yield Item(query, assertion, core.qualifiers, core.broader, core.refusal, ids)
 
     def _statements(self, text: str, cites: bool, single: bool) -> Iterator[tuple[str, Assertion]]:
-        if cites or not self._glossary.entry(text) or _TELLING_MARK.search(text):
+        entry = None if cites or _TELLING_MARK.search(text) else self._glossary.entry(text)
+        if not entry:
             text = tidied(text, self._names)
-        entry = None if cites else self._glossary.entry(text)
+            entry = None if cites else self._glossary.entry(text)
         # "Not applicable" denies nothing, and "afebrile" does.
         if entry and not entry.meaning.startswith("no "):
             yield text, "present"

@@ -5,14 +5,13 @@ No feature belongs to any one concept, so one model serves every vocabulary.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from nosolink.arrays import Bools, Floats, Ints
 from nosolink.data.text import FUNCTION_WORDS, content_words
-from nosolink.encoder.features import Lists, numbered, pack_letters, word_lists
+from nosolink.encoder.features import numbered, pack_letters, word_lists
 from nosolink.indexer import Index
 from nosolink.indexer.names import WORDS, form_digests
 from nosolink.indexer.rows import NameKind
@@ -137,8 +136,7 @@ class Weigher:
         """How much of the mention the name covers, and how much of the name the mention does."""
         distinct, rows = word_lists(map(content_words, keys))
         asked = rows.padded(WORDS).T[:, :, None]
-        qualifying = np.fromiter(chain.from_iterable(map(_modifiers, keys)), int)
-        bare = Lists(qualifying, rows.starts).padded(WORDS).T[:, :, None] < 1
+        bare = _bare(keys)
         positions = np.array([self._positions.get(word, _UNKNOWN) for word in distinct] + [_NONE])
         weights = np.where(positions < 0, 1, self._words.weights.take(positions, mode="clip"))
         words = _Words.of(distinct, weights[:-1])
@@ -188,14 +186,14 @@ class Weigher:
         }
 
 
-def _modifiers(key: str) -> list[bool]:
-    """For each of a key's content words, whether it only qualifies the rest."""
-    words = key.split()
-    return [
-        mark
-        for word, mark in zip(words, modifiers(words), strict=True)
-        if word not in FUNCTION_WORDS
-    ]
+def _bare(keys: list[str]) -> Bools:
+    """For each place among the content words of each key, whether it holds no modifier."""
+    bare = np.ones((WORDS, len(keys), 1), bool)
+    for i, words in enumerate(map(str.split, keys)):
+        if aside := modifiers(words):
+            marks = [at not in aside for at, word in enumerate(words) if word not in FUNCTION_WORDS]
+            bare[: len(marks), i, 0] = marks[:WORDS]
+    return bare
 
 
 def _coverage(side: str, table: _Words, words: Ints, same: Bools, alike: Bools) -> Columns:

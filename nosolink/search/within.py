@@ -37,22 +37,27 @@ class Within(NamedTuple):
 def names_within(words: list[str], known: KnownNames) -> list[tuple[int, int, int]]:
     """The start, end and row of each known name that lies in no longer one, the longest first."""
     found, reached = [], 0
-    for start in range(len(words)):
-        for end in range(min(len(words), start + _LONGEST), max(start, reached), -1):
-            if (key := " ".join(words[start:end])) in known and (
-                row := known[key]
-            ) not in known.joint:
-                found.append((start, end, row))
-                reached = end
-                break
-    return sorted(found, key=lambda name: (name[0] - name[1], -name[1]))
+    for start, key in enumerate(words):
+        end = start + 1 if key in known else 0
+        name = key
+        for size, word in enumerate(words[start + 1 : start + _LONGEST], 2):
+            key = f"{key} {word}"
+            if key in known:
+                end, name = start + size, key
+        if end > reached and known[name] not in known.joint:
+            found.append((start, reached := end, known[name]))
+    if len(found) > 1:
+        found.sort(key=lambda name: (name[0] - name[1], -name[1]))
+    return found
 
 
-def _head_size(text: str, words: list[str], bare: list[bool]) -> int:
+def _head_size(text: str, words: list[str], aside: list[int]) -> int:
     """How many of the words come before the first preposition or mark of punctuation."""
     if mark := _MARK.search(text):
         words = words[: len(normalize(text[: mark.start()]).split())]
-    ends = (at for at, word in enumerate(words) if word in _AFTER_HEAD and bare[at])
+    if _AFTER_HEAD.isdisjoint(words):
+        return len(words)
+    ends = (at for at, word in enumerate(words) if word in _AFTER_HEAD and at not in aside)
     return next(ends, len(words))
 
 
@@ -65,16 +70,20 @@ def add_names_within(
     known: KnownNames,
 ) -> Within:
     """Put each such concept last among its query's hits, unless it is one of them already."""
-    rows, (shares, at_head) = np.zeros((len(keys), _KEPT), int), np.zeros((2, len(keys), _KEPT))
-    heads = list(keys)
+    heads, found = list(keys), []
     for i, key in enumerate(keys):
         if len(words := key.split()[:_SEEN]) > 1:
-            bare = [not is_modifier for is_modifier in modifiers(words)]
-            head = _head_size(texts[i], words, bare)
-            heads[i] = " ".join(words[:head]) or key
+            aside = modifiers(words)
+            if 0 < (head := _head_size(texts[i], words, aside)) < len(words):
+                heads[i] = " ".join(words[:head])
             for j, (start, end, row) in enumerate(names_within(words, known)[:_KEPT]):
-                rows[i, j], shares[i, j] = row, sum(bare[start:end]) / (sum(bare) or 1)
-                at_head[i, j] = start < head <= end
+                size = end - start - sum([start <= at < end for at in aside])
+                found.append(
+                    (i, j, row, size / (len(words) - len(aside) or 1), start < head <= end)
+                )
+    table, cells = np.zeros((3, len(keys), _KEPT)), np.array(found).reshape(-1, 5).T
+    table[:, *cells[:2].astype(int)] = cells[2:]
+    rows, shares, at_head = table[0].astype(int), table[1], table[2]
     names = nearest.index.names
     within = Within(np.zeros(hits.names.shape), np.zeros(hits.names.shape, bool), heads)
     for j in range(min(_KEPT, hits.names.shape[1])):

@@ -102,7 +102,7 @@ class Glossary:
         tokens = [token.span() for token in _TOKEN.finditer(text) if token.start() not in taken]
         pieces, done = [], 0
         for i, (start, first_end) in enumerate(tokens):
-            if start < done or not self._may_start(text[start:first_end]):
+            if start < done or not self.may_start(text[start:first_end]):
                 continue
             for _, end in reversed(tokens[i : i + _LONGEST_FORM]):
                 if meaning := self._meaning_within(text, start, end):
@@ -111,8 +111,9 @@ class Glossary:
                     break
         return "".join(pieces) + text[done:]
 
-    def _may_start(self, token: str) -> bool:
-        return any(key.partition(" ")[0] in self._first_words for key in _keys(token))
+    def may_start(self, word: str) -> bool:
+        """Whether a short form may start in a word."""
+        return not self._first_words.isdisjoint(" ".join(_keys(word)).split())
 
     def _meaning_within(self, text: str, start: int, end: int) -> str | None:
         form = text[start:end]

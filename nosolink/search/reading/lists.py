@@ -5,7 +5,6 @@ Items that share words, as in "breast and ovarian cancer", stay together for the
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from nosolink.search.reading.assertion import SENTENCE_END
@@ -14,6 +13,7 @@ from nosolink.search.reading.qualifiers import Cores, removable
 _SURE = re.compile(rf"[;|\n]|{SENTENCE_END}")
 _CONJUNCTION = r"\b(?:and/or|and|n?or|versus|vs|as well as|plus)\b|[/+&]"
 _POSSIBLE = re.compile(rf"(?:, *)?(?:{_CONJUNCTION})|,", re.IGNORECASE)
+_BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|\([^()]*\))*+[)\]]")
 _LONGEST_RUN = 4  # items that may be one name: "hand, foot and mouth disease"
 _LONG = 24  # words
 
@@ -26,6 +26,9 @@ class _Run(NamedTuple):
 
 def items(text: str, cores: Cores, *, only_sure: bool) -> Iterator[str]:
     """Semicolons and line ends part any two items. Commas and conjunctions part two names."""
+    if not _SURE.search(text) and (only_sure or not _POSSIBLE.search(text)):
+        yield text
+        return
     sections = _runs(text, _SURE, cores)
     if _is_inverted(text, sections, cores):
         sections = [_Run(0, len(text), False)]
@@ -71,11 +74,9 @@ def _pieces(text: str, separator: re.Pattern[str]) -> list[tuple[int, int]]:
     """No cut falls within brackets or a qualifier, such as "relapsed/refractory"."""
     if not (cuts := [cut.span() for cut in separator.finditer(text)]):
         return [(0, len(text))]
-    depths = list(accumulate(text, lambda n, c: max(0, n + (c in "([") - (c in ")]")), initial=0))
-    if depths[-1]:  # a bracket that is never closed
-        depths = [0] * len(depths)
-    within = {place for start, end, _ in removable(text) for place in range(start, end)}
-    cuts = [(start, end) for start, end in cuts if not depths[start] and start not in within]
+    whole = [*(found.span() for found in _BRACKETS.finditer(text)), *removable(text)]
+    within = {place for start, end, *_ in whole for place in range(start, end)}
+    cuts = [(start, end) for start, end in cuts if start not in within]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     return list(zip(starts, ends, strict=True))
 

@@ -52,17 +52,17 @@ def biomarkers() -> str:
     return "|".join(pattern for [pattern] in word_table("biomarkers"))
 
 
-def modifiers(words: list[str]) -> list[bool]:
-    """Which words of a key qualify it and yet stay in, for the ranker to weigh.
+def modifiers(words: list[str]) -> list[int]:
+    """The places of a key's words that qualify it and yet stay in, for the ranker to weigh.
 
     Those are the table's modifiers, and a cause: the first two of "statin associated myalgia".
     """
     listed = _modifiers()
-    if _CAUSES.isdisjoint(words):
-        return list(map(listed.__contains__, words))
+    if listed.isdisjoint(words) and _CAUSES.isdisjoint(words):
+        return []
     links = (i for i, word in enumerate(words[:-1]) if word in _CAUSES)
     cause = max((i + 1 for i in links if words[i + 1] not in FUNCTION_WORDS), default=0)
-    return [i < cause or word in listed for i, word in enumerate(words)]
+    return [i for i, word in enumerate(words) if i < cause or word in listed]
 
 
 @cache

@@ -56,7 +56,8 @@ def tidied(text: str, names: NameSet) -> str:
     text = _ASIDE.sub(_unless_repeated, " ".join(filter(None, text.split(" "))))
     if (defined := _DEFINED.fullmatch(text)) and abbreviates(defined[1].upper(), defined[2]):
         text = defined[2]
-    if not names.has(text) and names.has(greek := _LATIN.sub(lambda m: _GREEK[m[0].lower()], text)):
+    greek = _LATIN.sub(lambda letter: _GREEK[letter[0].lower()], text)
+    if greek != text and names.has(greek) and not names.has(text):
         return greek
     return _NON.sub(lambda non: _as_names_have_it(non, names), text)
 
