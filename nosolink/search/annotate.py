@@ -1,14 +1,16 @@
 """Running text: find its diseases, link them, and read what it says of each."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
+from nosolink.background import in_pairs
 from nosolink.finder import Finder, NameMatcher, Span
 from nosolink.search.limits import MENTION_LIMIT
 from nosolink.search.reading.assertion import strongest
 from nosolink.search.reading.prose import assertions
 from nosolink.search.results import Annotation, Assertion, Link
 
-_BATCH = 1_000_000  # characters at a time, which bounds memory
+_BATCH = 100_000  # characters at a time, which bounds memory
 
 type Groups = list[tuple[str, list[str]]]  # texts, each with its mentions
 
@@ -18,8 +20,8 @@ def annotate(
     finder: Finder,
     names: NameMatcher,
     link: Callable[[Groups], list[list[Link]]],
-) -> Iterator[list[Annotation]]:
-    for batch in _batches(texts):
+) -> list[list[Annotation]]:
+    def annotate_batch(batch: list[str]) -> Iterator[list[Annotation]]:
         found = [
             [span for span in spans if span.end - span.start <= MENTION_LIMIT]
             for spans in finder.find(batch, names)
@@ -29,6 +31,9 @@ def annotate(
         for text, spans, links in zip(batch, found, linked, strict=True):
             said = assertions(text, [(span.start, span.end) for span in spans])
             yield list(map(_annotation, spans, links, said, strict=True))
+
+    batches = in_pairs(lambda batch: list(annotate_batch(batch)), list(_batches(texts)))
+    return list(chain.from_iterable(batches))
 
 
 def _annotation(span: Span, link: Link, said: Assertion) -> Annotation:

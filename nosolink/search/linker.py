@@ -265,7 +265,7 @@ class Linker:
         link = partial(
             self._link_groups, options=_options(top_k, threshold, single), explain=explain
         )
-        return list(annotate(texts, self.finder, self._pipeline.matcher, link))
+        return annotate(texts, self.finder, self._pipeline.matcher, link)
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from nosolink.data.text import normalize
@@ -14,7 +14,7 @@ from nosolink.search.reading.glossary import Glossary, entries, outranked
 from nosolink.search.reading.identifiers import Cited, Identifiers
 from nosolink.search.reading.lists import items
 from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.qualifiers import Cores, patterns, removable
+from nosolink.search.reading.qualifiers import Cores, removable
 from nosolink.search.reading.tidy import tidied
 from nosolink.search.results import Assertion, Reason
 from nosolink.search.spelling import Speller
@@ -55,7 +55,6 @@ class Reader:
     def __init__(self, index: Index, known: KnownNames, speller: Speller) -> None:
         self._index, self._known, self._speller = index, known, speller
         self._identifiers = Identifiers(index)
-        self._is_ordinary = lru_cache(2**16)(self._check_word)
 
     def read(self, mentions: Iterable[Mention], single: bool) -> list[list[Item]]:
         """The items of each mention. A correction matches the mention as it is written."""
@@ -86,24 +85,12 @@ class Reader:
         """Whether reading would find nothing, which is far quicker to see than to do."""
         if key in entries() or text in self._index.concepts.positions:
             return False
-        return all(map(self._is_ordinary, text.split(" "))) or not (
+        return not (
             _UNTIDY.search(lower := text.lower())
             or self._glossary.may_apply(text, key)
             or (cues().may_fit(lower) and any(cues().find(text)))
             or removable(text)
             or len(_SEPARATOR.findall(lower)) > 1  # a plain pair is left to the split step
-        )
-
-    def _check_word(self, word: str) -> bool:
-        """Whether a word can play no part in reading, wherever it stands."""
-        lower = word.lower()
-        return not (
-            _UNTIDY.search(f"{lower} ")
-            or _UNTIDY.search(lower)
-            or _SEPARATOR.search(lower)
-            or self._glossary.may_start(word)
-            or cues().may_fit(lower)
-            or patterns().may_fit(lower)
         )
 
     def _items(self, text: str, article: Article | None, single: bool) -> Iterator[Item]:

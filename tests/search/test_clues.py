@@ -5,16 +5,17 @@ from pathlib import Path
 import pytest
 
 from nosolink.search.reading.assertion import cues
-from nosolink.search.reading.clues import Clues
+from nosolink.search.reading.clues import clues
 from nosolink.search.reading.qualifiers import patterns
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def test_only_what_every_match_needs_is_a_clue():
-    clues = Clues(["(?:cannot[ -])?rule[ -]out|no(?![a-z]thing)", "(?:very )?(?:mild|severe)s?"])
+    found = clues(["(?:cannot[ -])?rule[ -]out|no(?![a-z]thing)", "(?:very )?(?:mild|severe)s?"])
     fitting = [
-        clues.are_in(text) for text in ("rule out", "no", "mild", "cannot", "very", "stenosis")
+        bool(found.search(text))
+        for text in ("rule out", "no", "mild", "cannot", "very", "stenosis")
     ]
     assert fitting == [True, True, True, False, False, False]
 

@@ -1,53 +1,55 @@
-"""Seeing from a text's words alone that some patterns cannot fit it, which is true of most texts.
+"""Seeing from a few letters that some patterns cannot fit a text, which is true of most texts.
 
-That takes a twentieth of the time of trying the patterns.
+That takes a fraction of the time of trying the patterns.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from itertools import groupby
 
-_TOKEN = re.compile(r"\(\?(?::|<?[=!])|\)(?:[?*]|\{0,\d\})?|\\.\??|\[[^]]*\]|[a-z]+(?![?*])|.\??")
-_LETTERS = re.compile(r"[a-z]+")
-_SHORT = 3  # letters. A clue as short as "no" counts only in a word with at most as many more.
+from nosolink.data.text import FUNCTION_WORDS
 
-
-class Clues:
-    """Letters of which every match holds some, such as "rule" for `(cannot )?rule out`."""
-
-    def __init__(self, patterns: Iterable[str]) -> None:
-        clues = set[str]().union(*(_clues(iter(_TOKEN.findall(f"{p})"))) for p in patterns))
-        self._short = {clue for clue in clues if len(clue) <= _SHORT and clue.isalpha()}
-        self._long = re.compile("|".join(map(re.escape, clues - self._short)))
-        self._is_in = lru_cache(2**16)(self._search)
-
-    def are_in(self, lower: str) -> bool:
-        return any(map(self._is_in, lower.split()))
-
-    def _search(self, token: str) -> bool:
-        words = (word for word in _LETTERS.findall(token) if len(word) <= 2 * _SHORT)
-        in_short = (
-            c in w and len(w) <= 2 * len(c) + (len(c) > 1) for w in words for c in self._short
-        )
-        return bool(self._long.search(token)) or any(in_short)
+_LITERAL = r"(?:[a-z'/]|\\\((?:-\\\))?)+(?![?*])"
+_TOKEN = re.compile(rf"\(\?(?::|<?[=!])|\)(?:[?*]|\{{0,\d\}})?|({_LITERAL})|\\.\??|\[[^]]*\]|.\??")
+_COMMON = (*FUNCTION_WORDS, "that", "have", "has", "had", "been", "is", "was", "time")
+_RARE = ("(", "no", "not", "n't", "nor", "never", "none", "neither", "without", "failed", "fails")
+_WORTH = dict.fromkeys(_COMMON, 0.5) | dict.fromkeys(_RARE, 99.0)
+_SHORT = 3  # letters. A clue as short as "no" counts only in a word that is little longer.
 
 
-def _clues(tokens: Iterator[str]) -> set[str]:
+def clues(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Finds letters of which every match holds some, such as "rule" for `(cannot )?rule out`."""
+    found = set[str]().union(*(_needed(_TOKEN.finditer(f"{p})")) for p in patterns))
+    short = {clue for clue in found if len(clue) <= _SHORT and clue.isalpha()}
+    words = _any(f"{clue}[a-z]{{0,{2 * len(clue) - 2}}}" for clue in short)
+    longer = _any(map(re.escape, found - short))
+    return re.compile(f"{longer}|(?<![a-z])y?[cdp]?(?:{words})(?![a-z])")  # as in "pT2", "dMMR"
+
+
+def _any(patterns: Iterable[str]) -> str:
+    """Grouped by first character, so that only one group is tried at each place."""
+    groups = groupby(sorted(patterns), key=lambda pattern: pattern[: 1 + pattern.startswith("\\")])
+    joined = (f"{first}(?:{'|'.join(p[len(first) :] for p in some)})" for first, some in groups)
+    return "|".join(joined) or "(?!)"
+
+
+def _needed(tokens: Iterator[re.Match[str]]) -> set[str]:
     """For each alternative up to the closing bracket, the most telling part that it needs."""
     found: set[str] = set()
     best = {""}
     for token in tokens:
-        if token[0] in "|)":
+        if token[1]:
+            best = max(best, {token[1].replace("\\", "")}, key=_worth)
+        elif token[0].startswith("(?"):
+            inner = _needed(tokens)
+            best = max(best, inner if token[0] == "(?:" else best, key=_worth)
+        elif token[0][0] in "|)":
             found, best = found | best, {""}
-            if token[0] == ")":
-                return found if token == ")" else {""}
-        elif token.startswith("(?"):
-            inner = _clues(tokens)
-            best = max(best, inner if token == "(?:" else best, key=_worth)
-        elif token == "\\(" or token.isalpha():
-            best = max(best, {token.removeprefix("\\")}, key=_worth)
+            if token[0][0] == ")":
+                return found if token[0] == ")" else {""}
     return found
 
 
 def _worth(clues: set[str]) -> float:
-    return min(99 if clue == "(" else len(clue) for clue in clues)
+    """That of the commonest. Longer clues are rarer, by and large."""
+    return min(_WORTH.get(clue, len(clue)) for clue in clues)

@@ -102,7 +102,7 @@ class Glossary:
         tokens = [token.span() for token in _TOKEN.finditer(text) if token.start() not in taken]
         pieces, done = [], 0
         for i, (start, first_end) in enumerate(tokens):
-            if start < done or not self.may_start(text[start:first_end]):
+            if start < done or not self._may_start(text[start:first_end]):
                 continue
             for _, end in reversed(tokens[i : i + _LONGEST_FORM]):
                 if meaning := self._meaning_within(text, start, end):
@@ -111,7 +111,7 @@ class Glossary:
                     break
         return "".join(pieces) + text[done:]
 
-    def may_start(self, word: str) -> bool:
+    def _may_start(self, word: str) -> bool:
         """Whether a short form may start in a word."""
         return not self._first_words.isdisjoint(" ".join(_keys(word)).split())
 

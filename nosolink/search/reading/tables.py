@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from nosolink.data.word_tables import word_table
-from nosolink.search.reading.clues import Clues
+from nosolink.search.reading.clues import clues
 
 
 class Phrase(NamedTuple):
@@ -29,13 +29,13 @@ class Patterns:
         rows = word_table(name) + (word_table(then) if then else [])
         self._labels = [tuple(row[:-1]) for row in rows]
         patterns = [_pattern(row[-1].translate(str.maketrans(dict(shorthands)))) for row in rows]
-        self._clues = Clues(p for p, row in zip(patterns, rows, strict=True) if row[0] != idle)
+        self._clues = clues(p for p, row in zip(patterns, rows, strict=True) if row[0] != idle)
         groups = "|".join(f"({pattern})" for pattern in patterns)
         self._pattern = re.compile(rf"(?:(?<!\w)|(?=[,(]))(?=\S)(?:{groups})(?:(?!\w)|(?<=:))")
 
     def may_fit(self, text: str) -> bool:
         """False only if no row fits, or none but idle ones."""
-        return self._clues.are_in(text.lower())
+        return bool(self._clues.search(text.lower()))
 
     def find(self, text: str) -> Iterator[Phrase]:
         lower = text.replace("\u0130", "I").lower()  # the one letter that grows in lower case
