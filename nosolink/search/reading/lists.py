@@ -74,8 +74,9 @@ def _pieces(text: str, separator: re.Pattern[str]) -> list[tuple[int, int]]:
     """No cut falls within brackets or a qualifier, such as "relapsed/refractory"."""
     if not (cuts := [cut.span() for cut in separator.finditer(text)]):
         return [(0, len(text))]
-    whole = [*(found.span() for found in _BRACKETS.finditer(text)), *removable(text)]
-    within = {place for start, end, *_ in whole for place in range(start, end)}
+    whole = [found.span() for found in _BRACKETS.finditer(text)]
+    whole += [(phrase.start, phrase.end) for phrase in removable(text)]
+    within = {place for start, end in whole for place in range(start, end)}
     cuts = [(start, end) for start, end in cuts if start not in within]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     return list(zip(starts, ends, strict=True))

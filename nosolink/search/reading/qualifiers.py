@@ -105,8 +105,8 @@ class Cores:
         if bare.named and not self._names.has(_without(core.text, qualifiers(core.text)).text):
             # Search knows the meaning of a lay term, and not the term: "pediatric solid tumor".
             kept = [word for word in bare.qualifiers if word in _COURSES]
-            aside = tuple(word for word in bare.qualifiers if word not in _COURSES)
-            return Core(" ".join([*kept, bare.text]), core.qualifiers + aside, broader=True)
+            others = tuple(word for word in bare.qualifiers if word not in _COURSES)
+            return Core(" ".join([*kept, bare.text]), core.qualifiers + others, broader=True)
         return core
 
     def is_name(self, text: str) -> bool:
