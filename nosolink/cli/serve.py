@@ -6,6 +6,7 @@ import os
 import re
 import socket
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -24,6 +25,10 @@ def serve(
     to: ToOption = None,
     roll_up: RollUpOption = None,
     finder: FinderOption = None,
+    corrections: Annotated[
+        Path | None,
+        Option(help="Corrections to apply. The page saves its choices here, and makes the file."),
+    ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 is every network.")
@@ -32,6 +37,10 @@ def serve(
         list[str] | None,
         Option(help="A further name to answer under, such as a proxy's. May be repeated."),
     ] = None,
+    allow_writes: Annotated[
+        bool,
+        Option("--allow-writes", help="Let other machines change --corrections through the page."),
+    ] = False,
     device: DeviceOption = "auto",
 ) -> None:
     """Serve a page and an HTTP API that link disease names and annotate text."""
@@ -40,6 +49,8 @@ def serve(
             raise NosolinkError(
                 f"--allow-host takes a name with no scheme or port, not {allowed!r}"
             )
+    if allow_writes and not corrections:
+        raise NosolinkError("--allow-writes needs --corrections FILE")
     with needs_extra("server"):
         import uvicorn
 
@@ -51,7 +62,14 @@ def serve(
         hosts = [*LOOPBACK, host, name, *(allow_host or [])] if local or allow_host else ["*"]
         linker = Linker.load(index, to=to, roll_up=roll_up, device=device, finder=finder)
         spaces = (index_spaces if index else builtin_spaces)(linker, device)
-        app = create_app(linker, hosts=hosts, id_spaces=spaces)
+        allow_writes |= local and not allow_host  # a further name is a proxy's, which others reach
+        app = create_app(
+            linker,
+            hosts=hosts,
+            id_spaces=spaces,
+            corrections=corrections,
+            allow_writes=allow_writes,
+        )
         gc.freeze()  # or each full collection would walk the index while requests wait
         log.info(f"Serving on http://{name}:{port} (Ctrl+C stops it)")
         if not local:

@@ -12,29 +12,43 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from nosolink import Linker
+from nosolink.data.source import StrPath
 from nosolink.server import schema
 from nosolink.server.failures import crashed, refuse
 from nosolink.server.id_spaces import IdSpaces, Opener
 from nosolink.server.jobs import Job, Mention
+from nosolink.server.review.routes import review_router
+from nosolink.server.review.saved import CorrectionsFile
 from nosolink.server.turns import Turns
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 _PAGE = Path(__file__).with_name("page")
-_POLICY = {"Content-Security-Policy": "default-src 'self'; form-action 'none'; base-uri 'none'"}
+_POLICY = {
+    "Content-Security-Policy": (
+        "default-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
+    )
+}
 _REFUSAL: dict[int | str, dict[str, Any]] = {"4XX": {"model": schema.Refusal}}
 
 
 def create_app(
-    linker: Linker, *, hosts: Sequence[str] = LOOPBACK, id_spaces: Mapping[str, Opener] = {}
+    linker: Linker,
+    *,
+    hosts: Sequence[str] = LOOPBACK,
+    id_spaces: Mapping[str, Opener] = {},
+    corrections: StrPath | None = None,
+    allow_writes: bool = False,
 ) -> FastAPI:
     """The service as an ASGI application.
 
     It answers only under the names in `hosts` ("*" is any), so that a web site cannot read a
     private index by pointing its own name at this machine. `id_spaces` has a function that makes
-    a linker for each further prefix that a request may give as `to`.
+    a linker for each further prefix that a request may give as `to`. Every answer follows the
+    `corrections` file as it changes, and with `allow_writes` the page saves choices in it.
     """
-    spaces = IdSpaces(linker, id_spaces)
+    saved = CorrectionsFile(Path(corrections), writable=allow_writes) if corrections else None
+    spaces = IdSpaces(linker, id_spaces, saved)
 
     app = FastAPIOffline(
         title="nosolink",
@@ -105,6 +119,7 @@ def create_app(
     async def page() -> FileResponse:
         return FileResponse(_PAGE / "index.html", headers=_POLICY)
 
+    app.include_router(review_router(spaces.linker, saved, hosts))
     app.mount("/page", StaticFiles(directory=_PAGE))
     return app
 

@@ -10,6 +10,7 @@ from nosolink import Linker, NosolinkError
 from nosolink.indexer.builtin import builtin_index
 from nosolink.indexer.scan import Device
 from nosolink.search.map import BUILTIN_FOR, spelled_prefix
+from nosolink.server.review.saved import CorrectionsFile
 from nosolink.server.turns import Turns
 
 type Opener = Callable[[], Linker]
@@ -38,12 +39,25 @@ def builtin_spaces(linker: Linker, device: Device) -> dict[str, Opener]:
 
 
 class IdSpaces:
-    def __init__(self, linker: Linker, others: Mapping[str, Opener]) -> None:
+    def __init__(
+        self, linker: Linker, others: Mapping[str, Opener], saved: CorrectionsFile | None = None
+    ) -> None:
+        self._saved = saved
         self.prefixes = sorted({*others, *filter(None, [linker.to])})
         self._own, self._opening = _warmed(linker), asyncio.Lock()
         self._open = lru_cache(_KEPT)(lambda prefix: _warmed(others[prefix]()))
 
+    async def linker(self, to: str | None) -> Linker:
+        return (await self.turns(to)).linker
+
     async def turns(self, to: str | None) -> Turns:
+        """Those of an id space, whose linker has the corrections file as it is now."""
+        turns = await self._opened(to)
+        if self._saved:
+            turns.linker = await self._saved.laid_over(turns.linker)
+        return turns
+
+    async def _opened(self, to: str | None) -> Turns:
         """Those of the linker for an id space. Making one holds up no request for the default."""
         if to is None or (prefix := self._spelled(to)) == self._own.linker.to:
             return self._own
