@@ -10,6 +10,9 @@ from rich.console import Console
 from rich.progress import Progress
 
 from nosolink.errors import NosolinkError
+from nosolink.native import warn_of_clash
+
+warn_of_clash("torch")  # all that trains imports this module
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,9 @@ import numpy as np
 from nosolink.arrays import Floats, unit
 from nosolink.encoder.base import Encoder, Pooling
 from nosolink.errors import NosolinkError, needs_extra
+from nosolink.native import warn_of_clash
 
+warn_of_clash("torch")
 with needs_extra("transformers"):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer import modules

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
 
-import faiss
 from safetensors.numpy import load_file
 
 from nosolink.data.concepts import Concept, Correction, Vocabulary
@@ -20,6 +19,7 @@ from nosolink.indexer.build import derive_index, reusing
 from nosolink.indexer.contents import Contents, CorpusMention, Origin
 from nosolink.indexer.folder import Manifest, verify
 from nosolink.indexer.index import Index
+from nosolink.indexer.store_file import read_store
 from nosolink.indexer.vectors import Vectors
 
 _CORRECTION = 0  # among the rows' sources
@@ -53,7 +53,7 @@ def read(folder: Path, manifest: Manifest) -> Index:
         provenance=Provenance.from_json(json.loads((data / "provenance.json").read_bytes())),
         origin=Origin.from_json(manifest["origin"]),
     )
-    store = faiss.read_index(str(data / "vectors.faiss"), faiss.IO_FLAG_MMAP_IFC)
+    store = read_store(data / "vectors.faiss")
     held = dict(zip(columns["keys"], arrays["vectors"].tolist(), strict=True))
     return derive_index(vocabulary, contents, reusing(Vectors.of(store), held, contents.encoder))
 

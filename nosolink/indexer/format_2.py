@@ -13,7 +13,6 @@ from itertools import batched
 from pathlib import Path
 from typing import Any
 
-import faiss
 import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
@@ -32,6 +31,7 @@ from nosolink.indexer.extend import with_additions
 from nosolink.indexer.folder import Manifest, commit, files, verify
 from nosolink.indexer.index import Index
 from nosolink.indexer.names import Names, form_digests
+from nosolink.indexer.store_file import read_store, write_store
 from nosolink.indexer.vectors import Vectors, exact_store
 
 # Raise "tables" with any change to what a concept table or a name table holds.
@@ -189,13 +189,11 @@ def _added_vectors(data: Path, encoder: Encoder) -> Encode:
 
 
 def _write_vectors(store: Any, data: Path) -> None:
-    # Given a path, FAISS would pass over a disk that fills as the file is closed.
-    with (data / "vectors.faiss").open("wb") as file:
-        faiss.write_index(store, faiss.PyCallbackIOWriter(file.write, 2**23))
+    write_store(store, data / "vectors.faiss")
 
 
 def _read_vectors(data: Path) -> Vectors:
-    return Vectors.of(faiss.read_index(str(data / "vectors.faiss"), faiss.IO_FLAG_MMAP_IFC))
+    return Vectors.of(read_store(data / "vectors.faiss"))
 
 
 def _write_tables(data: Path, index: Index) -> None:

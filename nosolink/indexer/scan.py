@@ -3,20 +3,18 @@
 A scan gives each query k distinct rows, for any k up to `GPU_DEPTH` and the number of vectors.
 """
 
-import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from importlib.util import find_spec
 from typing import Any, Literal, get_args
 
-import faiss
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.errors import NosolinkError
 from nosolink.indexer.vectors import as_array, exact_part
+from nosolink.native import faiss
 
 Device = Literal["auto", "cpu", "cuda"]
 Scan = Callable[[Floats, int], Ints]
@@ -26,10 +24,6 @@ _SHARE_FROM = 2**21  # pairs of vectors, or a millisecond or two of scanning
 _RESCORE_COST = 100  # codes scanned in the time that one exact vector is fetched
 _TORCH_SCORES = 2**28  # scores held on the card at a time
 _TORCH_GROUP = 32
-
-# A forked child inherits OpenMP's record of its threads but not the threads, and waits for ever.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=partial(faiss.omp_set_num_threads, 1))
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
-import faiss
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
+from nosolink.native import faiss
 
 QUANTIZE_FROM = 4096  # fewer vectors than this are scanned exactly just as fast
 _BLOCK = 8192  # vectors made at a time, so that only the store ever holds them all
