@@ -6,7 +6,16 @@ from typing import Annotated
 
 from typer import Argument
 
+from nosolink.cli.files import advising
+from nosolink.cli.options import (
+    DelimiterOption,
+    EncodingOption,
+    HeaderRowOption,
+    QuotesOption,
+    SheetOption,
+)
 from nosolink.data.additions import read_additions
+from nosolink.data.tables import TableOptions
 from nosolink.errors import NosolinkError
 from nosolink.indexer import add_to_index
 from nosolink.resources import VOCABULARIES
@@ -23,6 +32,11 @@ def add(
             "(corrections), or any vocabulary file."
         ),
     ],
+    sheet: SheetOption = None,
+    header_row: HeaderRowOption = None,
+    quotes: QuotesOption = None,
+    delimiter: DelimiterOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Add concepts, synonyms or corrections to an index, without retraining."""
     if str(index) in VOCABULARIES and not index.exists():
@@ -30,7 +44,9 @@ def add(
             f"a built-in index cannot be changed; copy it with `nosolink build {index} -o DIR`, "
             "add to DIR, and link with --index DIR"
         )
-    concepts, corrections = read_additions(file)
+    options = TableOptions(encoding, delimiter, sheet, header_row, quotes)
+    with advising(fixed_columns=True):
+        concepts, corrections = read_additions(file, options)
     added = add_to_index(index, concepts, corrections, source=Path(file).name)
     if not added.changed:
         log.info(f"{index} already has all of {file}")

@@ -6,9 +6,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from nosolink.cli.options import CorpusOption, DeviceOption, PoolingOption
+from nosolink.cli.files import advising
+from nosolink.cli.options import (
+    CorpusOption,
+    DelimiterOption,
+    DeviceOption,
+    EncodingOption,
+    HeaderRowOption,
+    PoolingOption,
+    QuotesOption,
+    SheetOption,
+)
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.corpora import read_corpus
+from nosolink.data.tables import TableOptions
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.encoder import load_encoder
 from nosolink.indexer import build_index, save_index
@@ -37,13 +48,20 @@ def build(
     pooling: PoolingOption = None,
     device: DeviceOption = "auto",
     force: Annotated[bool, Option("--force", help="Replace an index at the output.")] = False,
+    sheet: SheetOption = None,
+    header_row: HeaderRowOption = None,
+    quotes: QuotesOption = None,
+    delimiter: DelimiterOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Encode a vocabulary's names into an index."""
     check_output(output, replace=force)
     corpora = corpus or []
     documents, loaded = read_corpus(*corpora), load_encoder(encoder, pooling=pooling).to(device)
     download = vocabulary == "medic" and not Path(vocabulary).is_file()
-    concepts = _download_medic() if download else read_vocabulary(vocabulary)
+    options = TableOptions(encoding, delimiter, sheet, header_row, quotes)
+    with advising(fixed_columns=True):
+        concepts = _download_medic() if download else read_vocabulary(vocabulary, options)
     files = [path.name for path in corpora]
     # A hub name is recorded whole, and a folder without the path to it.
     named = Path(encoder).resolve().name if encoder and Path(encoder).exists() else encoder

@@ -1,4 +1,4 @@
-"""What `link` and `annotate` do alike with the files that they are given."""
+"""What the commands do alike with the files that they are given."""
 
 import os
 import stat
@@ -15,7 +15,7 @@ from nosolink.formats.writers import BINARY
 _ADVICE = {
     "column": "; choose with --column NAME",
     "delimiter": "; choose with --delimiter",
-    "encoding": ", or give --encoding (Excel on Windows saves cp1252 or utf-16)",
+    "encoding": ", or give --encoding: cp1252 for Excel's CSV, utf-16 for its Unicode text",
     "header": "; choose with --column NAME, or give --header-row 0 if there is no header",
     "header-row": ", or give --header-row N (0 if there is none) or --column NAME",
     "lines": "; split it, or give --lines if each line is a document",
@@ -24,15 +24,18 @@ _ADVICE = {
     "input-format": "; give --column NAME, or --input-format text",
     "sheet": "; choose with --sheet NAME",
 }
+# For a table whose columns must have certain names.
+_FIXED_ADVICE = _ADVICE | {"column": "", "header": "", "header-row": ", or give --header-row N"}
 
 
 @contextmanager
-def advising() -> Iterator[None]:
+def advising(*, fixed_columns: bool = False) -> Iterator[None]:
     """Name the option that would settle how a file is to be read."""
     try:
         yield
     except UnclearError as error:
-        raise NosolinkError(f"{error}{_ADVICE[error.option]}") from error
+        advice = _FIXED_ADVICE if fixed_columns else _ADVICE
+        raise NosolinkError(f"{error}{advice[error.option]}") from error
 
 
 def input_path(arguments: list[str], path: str | None, noun: str) -> str | None:

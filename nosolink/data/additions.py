@@ -7,7 +7,7 @@ from contextlib import suppress
 from nosolink.data.concept_tables import ID, NAME, SYNONYMS, table_concepts, table_of
 from nosolink.data.concepts import Concept, Correction
 from nosolink.data.source import Source, StrPath, UnclearError
-from nosolink.data.tables import Table
+from nosolink.data.tables import Table, TableOptions
 from nosolink.data.vocabularies import text_reader
 from nosolink.errors import NosolinkError
 
@@ -23,17 +23,20 @@ _SETTLED = dict.fromkeys(("yes", "y", "true", "1", "x"), True)
 _MARKS = _SETTLED | dict.fromkeys(("", "no", "n", "false", "0"), False)
 
 
-def read_additions(path: StrPath) -> tuple[list[Concept], list[Correction]]:
+def read_additions(
+    path: StrPath, options: TableOptions | None = None
+) -> tuple[list[Concept], list[Correction]]:
     """Read a table with a `mention` column as corrections, and any other file as a vocabulary.
 
     Of a table that holds the linker's answers, only the rows marked as `corrected` are taken.
     """
     concepts: list[Concept] = []
     corrections: list[Correction] = []
-    with Source(path) as source:
-        if reader := text_reader(source):
+    options = options or TableOptions()
+    with Source(path, options.encoding) as source:
+        if reader := text_reader(source, options):
             concepts += reader(source)
-        elif _holds_answers(table := _table(source)):
+        elif _holds_answers(table := _table(source, options)):
             corrections += _corrections(table, _settled_column(table))
         elif table.find("mention") is not None:
             corrections += _corrections(table, table.column(*ID))
@@ -44,12 +47,12 @@ def read_additions(path: StrPath) -> tuple[list[Concept], list[Correction]]:
     return concepts, corrections
 
 
-def _table(source: Source) -> Table:
+def _table(source: Source, options: TableOptions) -> Table:
     try:
-        return table_of(source, ID, ("mention", *NAME, *SYNONYMS))
+        return table_of(source, ID, ("mention", *NAME, *SYNONYMS), options=options)
     except UnclearError:
         with suppress(UnclearError):  # answers, whatever their mentions' column is called
-            if _holds_answers(table := table_of(source, ("confidence",))):
+            if _holds_answers(table := table_of(source, ("confidence",), options=options)):
                 return table
         raise
 

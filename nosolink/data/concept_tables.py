@@ -7,7 +7,7 @@ from typing import Any
 
 from nosolink.data.concepts import Concept
 from nosolink.data.source import Source
-from nosolink.data.tables import READERS, Layout, Table, cell_text, code_text
+from nosolink.data.tables import Table, TableOptions, cell_text, code_text, read_table, table_format
 from nosolink.errors import NosolinkError
 
 # The names that each column may have, in any case or spacing. CTD's come last.
@@ -22,12 +22,16 @@ _BETWEEN_NAMES = re.compile(r"\|")
 _BETWEEN_IDS = re.compile("[|;,]")
 
 
-def table_of(source: Source, *wanted: tuple[str, ...]) -> Table:
-    return READERS.get(source.suffix[1:], READERS["csv"])(source, Layout(wanted, codes=True))
+def table_of(
+    source: Source, *wanted: tuple[str, ...], options: TableOptions | None = None
+) -> Table:
+    """A table of codes, in any format that mentions may come in."""
+    format_ = table_format(source) or "csv"
+    return read_table(source, format_, options or TableOptions(), *wanted, codes=True)
 
 
-def read_concept_table(source: Source) -> Iterator[Concept]:
-    return table_concepts(table_of(source, ID, NAME + SYNONYMS))
+def read_concept_table(source: Source, options: TableOptions | None = None) -> Iterator[Concept]:
+    return table_concepts(table_of(source, ID, NAME + SYNONYMS, options=options))
 
 
 def table_concepts(table: Table) -> Iterator[Concept]:
@@ -47,11 +51,12 @@ def _row_concepts(table: Table) -> Iterator[Concept]:
     id_at, name_at, synonyms_at, alt_ids_at, parents_at, xrefs_at = (
         table.find(*names) for names in (ID, NAME, SYNONYMS, ALT_IDS, PARENTS, XREFS)
     )
+    in_name = _BETWEEN_NAMES if name_at == table.find("names") else None
     for number, cells, fault, _ in table.rows:
         if fault:
             raise NosolinkError(f"{table.where(number)}: {fault}")
         id_ = "" if id_at is None else code_text(cells[id_at])
-        names = _listed(cells, name_at, None) + _listed(cells, synonyms_at, _BETWEEN_NAMES)
+        names = _listed(cells, name_at, in_name) + _listed(cells, synonyms_at, _BETWEEN_NAMES)
         if id_ and names:
             if alt_ids := _listed(cells, alt_ids_at):
                 # CTD writes the Disease Ontology's ids as DO:DOID:893.

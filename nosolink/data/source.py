@@ -1,5 +1,6 @@
 """An input file, or standard input, opened once and read as bytes or as text."""
 
+import codecs
 import gzip
 import io
 import os
@@ -9,12 +10,16 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Self, cast
 
 from nosolink.errors import NosolinkError
 
 StrPath = str | os.PathLike[str]
+
+LINE_LIMIT = 16_000_000  # characters
+_BLOCK = 2**18
 
 
 class UnclearError(NosolinkError):
@@ -81,11 +86,18 @@ class Source:
             return None
         return self.file.tell() / max(os.fstat(self.file.fileno()).st_size, 1)
 
-    def head(self) -> str:
-        """The opening text, to tell the format by. A pipe gives up nothing of it."""
+    def head(self, *, strict: bool = False) -> str:
+        """The opening text, to tell the format by. A pipe gives up nothing of it.
+
+        Unless `strict`, bytes that are no such text are no error.
+        """
         with self.binary() as file:
             start = cast(io.BufferedReader, file).peek(4096)
-        return start.decode(self.encoding or "utf-8", "replace").lstrip("\ufeff")
+        if not strict:
+            return start.decode(self.encoding or "utf-8", "replace").lstrip("\ufeff")
+        with self._decoding():
+            decoder = codecs.getincrementaldecoder(self.encoding or "utf-8")()
+            return _opening(decoder.decode(start))
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -100,27 +112,57 @@ class Source:
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise NosolinkError(f"{self}: not a whole gzip file ({error})") from error
 
-    def lines(self, newline: str | None = None) -> Iterator[str]:
-        """The lines from their start, with their ends. `newline` is that of `open`."""
+    def blocks(self, newline: str | None = None) -> Iterator[str]:
+        """The text from its start, in pieces of whole lines. `newline` is that of `open`."""
         with self._text(newline) as text:
-            if first := text.readline().removeprefix("\ufeff"):
-                yield first
-            yield from iter(text.readline, "")
+            block = text.read(_BLOCK)
+            more, block = len(block) == _BLOCK, _opening(block)
+            while more:
+                rest = text.readline(LINE_LIMIT + 1)
+                if len(rest) > LINE_LIMIT:
+                    limit = f"the limit of {LINE_LIMIT:,} characters"
+                    raise NosolinkError(f"{self}: a line is over {limit}")
+                yield block + rest
+                block = text.read(_BLOCK)
+                more = len(block) == _BLOCK  # or a terminal would be asked for its end twice
+            if block:
+                yield block
+
+    def lines(self, newline: str | None = None) -> Iterator[str]:
+        """The lines from their start, with their ends."""
+        return chain.from_iterable(map(lines_of, self.blocks(newline)))
 
     def read(self, most: int) -> str:
         """The text with its own line ends, cut short if it is longer than `most` characters."""
         with self._text("") as text:
-            return text.read(most + 1).removeprefix("\ufeff")[:most]
+            return _opening(text.read(most + 1))[:most]
 
     @contextmanager
     def _text(self, newline: str | None) -> Iterator[IO[str]]:
-        with self.binary() as file:
+        with self.binary() as file, self._decoding():
             text = io.TextIOWrapper(file, self.encoding or "utf-8", newline=newline)
             try:
                 yield text
-            except UnicodeError as error:
-                message = f"{self}: not {self.encoding or 'UTF-8'} text; save it as UTF-8"
-                raise UnclearError(message, "encoding") from error
             finally:
                 if not file.closed:
                     text.detach()  # or it would close the file
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            message = f"{self}: not {self.encoding or 'UTF-8'} text; save it as UTF-8"
+            raise UnclearError(message, "encoding") from error
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, a form feed or the like ends none."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _opening(text: str) -> str:
+    """A file's first text, less its byte-order mark. UTF-16 can pass for text full of NULs."""
+    if 4 * text.count("\0") > len(text):
+        raise UnicodeError
+    return text.removeprefix("\ufeff")

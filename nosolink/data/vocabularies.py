@@ -10,7 +10,7 @@ from nosolink.data.medic import read_medic_2012
 from nosolink.data.obo import read_obo
 from nosolink.data.obo_graph import read_obo_graph
 from nosolink.data.source import Source, StrPath
-from nosolink.data.tables import READERS as TABLE_READERS
+from nosolink.data.tables import SUFFIXES, TableOptions
 from nosolink.errors import NosolinkError
 from nosolink.resources import VOCABULARIES
 
@@ -25,24 +25,32 @@ READERS: dict[str, Reader] = {
 _BY_SUFFIX: dict[str, Reader] = {".obo": read_obo, ".json": read_obo_graph}
 
 
-def read_vocabulary(path: StrPath) -> Vocabulary:
+def read_vocabulary(path: StrPath, options: TableOptions | None = None) -> Vocabulary:
     """Read a vocabulary file of any known format, or a built-in one: "builtin" or "mondo"."""
     if isinstance(path, str) and path in VOCABULARIES:
         return Vocabulary.builtin(path)
-    with Source(path) as source:
-        concepts = (text_reader(source) or read_concept_table)(source)
+    options = options or TableOptions()
+    with Source(path, options.encoding) as source:
+        reader = text_reader(source, options)
+        concepts = reader(source) if reader else read_concept_table(source, options)
         vocabulary = concepts if isinstance(concepts, Vocabulary) else Vocabulary(concepts)
     if not vocabulary:
         raise NosolinkError(f"{path}: holds no concepts")
     return vocabulary
 
 
-def text_reader(source: Source) -> Reader | None:
-    """The reader of a file that is not a table."""
+def text_reader(source: Source, options: TableOptions | None = None) -> Reader | None:
+    """The reader of a file that is not a table, and so takes none of a table's options."""
+    if (reader := _text_reader(source)) and options:
+        options.check("this", source)
+    return reader
+
+
+def _text_reader(source: Source) -> Reader | None:
     source.keep()
     if reader := _BY_SUFFIX.get(source.suffix):
         return reader
-    if source.suffix[1:] in TABLE_READERS:
+    if source.suffix in SUFFIXES:
         return None
     lines = [line.strip() for line in islice(source.lines(), 200)]
     first = next((line for line in lines if line and line[0] not in "#!"), "")

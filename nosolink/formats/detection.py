@@ -1,7 +1,5 @@
 """Telling an input's format from its name and its first lines."""
 
-import re
-
 from nosolink.data import articles, tables
 from nosolink.data.pubmed import is_pubmed
 from nosolink.data.source import Source, UnclearError
@@ -9,11 +7,9 @@ from nosolink.data.tables import Layout
 from nosolink.data.tables.delimited import DELIMITERS, is_divided
 from nosolink.data.tables.quotes import Splitter
 from nosolink.data.tables.table import HEAD, extent, is_prose
-from nosolink.errors import NosolinkError
 
 USUAL_COLUMNS = ("mention", "text", "disease", "diagnosis", "condition")
-SUFFIXES = {f".{name}": name for name in tables.READERS} | {".ndjson": "jsonl", ".xlsm": "xlsx"}
-_FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip", ".json"}
+SUFFIXES = tables.SUFFIXES
 _is_header = Layout([USUAL_COLUMNS]).fits
 
 
@@ -21,21 +17,16 @@ def declared_format(source: Source) -> str | None:
     """The format that an input's name or opening leaves no doubt of."""
     if format_ := SUFFIXES.get(source.suffix):
         return format_
-    if format_ := "pubmed" if is_pubmed(source) else articles.article_format(source):
-        return format_
-    head = source.head().lstrip()
-    if re.match(r'\{\s*"', head) and head.partition("\n")[0].rstrip() != "{":
-        return "jsonl"
-    if source.suffix in _FOREIGN:
-        raise NosolinkError(f"{source}: cannot read {source.suffix}; save it as CSV, XLSX or JSONL")
-    return None
+    if is_pubmed(source):
+        return "pubmed"
+    return articles.article_format(source) or tables.table_format(source)
 
 
 def input_format(source: Source, *, tabular: bool) -> str:
     """The format of an input. It is `tabular` if the user gave an option for tables."""
     if format_ := declared_format(source):
         return format_
-    head = source.head().lstrip()
+    head = source.head(strict=True).lstrip()
     lines = head.splitlines(keepends=True)[:HEAD]
     tabbed = any("\t" in line.strip() for line in lines[:1])
     if tabular:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from nosolink.data import articles, tables
 from nosolink.data.documents import Record
 from nosolink.data.source import Source, StrPath, UnclearError
-from nosolink.data.tables import Layout, Quotes, Row, Table, cell_text
+from nosolink.data.tables import Quotes, Row, Table, TableOptions, cell_text, read_table
 from nosolink.errors import NosolinkError
 from nosolink.formats.detection import USUAL_COLUMNS, input_format
 
@@ -30,6 +30,10 @@ class ReadOptions:
     sheet: str | None = None
     header_row: int | None = None
     quotes: Quotes | None = None
+
+    @property
+    def table(self) -> TableOptions:
+        return TableOptions(self.encoding, self.delimiter, self.sheet, self.header_row, self.quotes)
 
     @property
     def tabular(self) -> bool:
@@ -111,12 +115,7 @@ def check_options(options: ReadOptions, format_: str, name: object) -> None:
         raise NosolinkError(
             f"{name}: --context is for plain mentions; tables take --context-column"
         )
-    if options.sheet and format_ != "xlsx":
-        raise NosolinkError(f"{name}: {format_} input has no sheets")
-    if options.header_row is not None and format_ not in ("csv", "tsv", "xlsx"):
-        raise NosolinkError(f"{name}: {format_} input has no header row")
-    if options.quotes and format_ not in ("csv", "tsv"):
-        raise NosolinkError(f"{name}: --quotes is for CSV and TSV, not {format_}")
+    options.table.check(format_, name)
 
 
 def _require_diseases(records: Iterator[Record], name: object) -> None:
@@ -138,20 +137,14 @@ def table_column(
     """A table, with the column that was asked for, or else the only one with a `usual` name."""
     names = [options.column] if options.column else usual
     wanted = [names, [options.context_column]] if options.context_column else [names]
-    delimiter = "\t" if options.delimiter in ("tab", r"\t") else options.delimiter
-    if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
-        raise NosolinkError(f"a delimiter is one character other than a quote, not {delimiter!r}")
-    layout = Layout(
-        wanted, delimiter, options.sheet, not options.column, options.header_row, options.quotes
-    )
-    table = tables.READERS[format_](source, layout)
+    table = read_table(source, format_, options.table, *wanted, guessed=not options.column)
     context = table.column(options.context_column) if options.context_column else None
     found = {column for column in map(table.find, names) if column is not None}
     column, *rivals = sorted(found - {context} or found)
     if rivals:
         either = " or ".join(repr(table.header[i]) for i in (column, *rivals))
         raise UnclearError(f"{source}: the mentions could be in {either}", "column")
-    return Mentions(format_, table, column, context, delimiter=delimiter)
+    return Mentions(format_, table, column, context, delimiter=options.table.character)
 
 
 def _folder(folder: Path, encoding: str | None) -> Mentions:

@@ -1,27 +1,89 @@
-"""Tables as people save them: CSV, TSV, XLSX, Parquet and JSONL."""
+"""Tables as people save them: CSV, TSV, workbooks, Parquet and JSONL."""
 
-from collections.abc import Callable
+import re
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
 
 from nosolink.data.source import Source
 from nosolink.data.tables.cells import cell_text, code_text, defused
-from nosolink.data.tables.delimited import read_delimited
-from nosolink.data.tables.jsonl import read_jsonl
-from nosolink.data.tables.table import Layout, Quotes, Row, Table
-from nosolink.data.tables.xlsx import read_xlsx
+from nosolink.data.tables.table import Layout, Quotes, Row, Table, Wanted
+from nosolink.errors import NosolinkError
 
-__all__ = ["READERS", "Layout", "Quotes", "Row", "Table", "cell_text", "code_text", "defused"]
+__all__ = [
+    "READERS",
+    "SUFFIXES",
+    "Layout",
+    "Quotes",
+    "Row",
+    "Table",
+    "TableOptions",
+    "cell_text",
+    "code_text",
+    "defused",
+    "read_table",
+    "table_format",
+]
 
-
-def _read_parquet(source: Source, layout: Layout) -> Table:
-    from nosolink.data.tables.parquet import read_parquet  # Arrow takes 40 MB to import
-
-    return read_parquet(source, layout)
-
-
-READERS: dict[str, Callable[[Source, Layout], Table]] = {
-    "csv": read_delimited,
-    "tsv": read_delimited,
-    "xlsx": read_xlsx,
-    "parquet": _read_parquet,
-    "jsonl": read_jsonl,
+# By name, so that only the one in use is imported.
+READERS = {
+    "csv": "delimited:read_delimited",
+    "tsv": "delimited:read_delimited",
+    "xlsx": "xlsx:read_xlsx",
+    "parquet": "parquet:read_parquet",
+    "jsonl": "jsonl:read_jsonl",
 }
+SUFFIXES = {f".{name}": name for name in READERS} | {".ndjson": "jsonl", ".xlsm": "xlsx"}
+_WORKBOOKS = ("xlsx",)
+_FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip", ".json"}
+
+
+@dataclass(frozen=True, slots=True)
+class TableOptions:
+    """What the user says of a table; the rest is told from the file."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None
+    quotes: Quotes | None = None
+
+    def check(self, format_: str, name: object) -> None:
+        """Refuse what an input of this format would ignore."""
+        if self.sheet and format_ not in _WORKBOOKS:
+            raise NosolinkError(f"{name}: {format_} input has no sheets")
+        if self.header_row is not None and format_ not in ("csv", "tsv", *_WORKBOOKS):
+            raise NosolinkError(f"{name}: {format_} input has no header row")
+        if self.quotes and format_ not in ("csv", "tsv"):
+            raise NosolinkError(f"{name}: --quotes is for CSV and TSV, not {format_}")
+
+    @property
+    def character(self) -> str | None:
+        """The delimiter. A tab, which is hard to type, may be spelled out."""
+        found = "\t" if self.delimiter in ("tab", r"\t") else self.delimiter
+        if found and (len(found) > 1 or found in '"\r\n'):
+            raise NosolinkError(f"a delimiter is one character other than a quote, not {found!r}")
+        return found
+
+
+def table_format(source: Source) -> str | None:
+    """The format of a table whose name or opening leaves no doubt of it."""
+    if format_ := SUFFIXES.get(source.suffix):
+        return format_
+    head = source.head().lstrip()
+    if re.match(r'\{\s*"', head) and head.partition("\n")[0].rstrip() != "{":
+        return "jsonl"
+    if source.suffix in _FOREIGN:
+        raise NosolinkError(f"{source}: cannot read {source.suffix}; save it as CSV, XLSX or JSONL")
+    return None
+
+
+def read_table(
+    source: Source, format_: str, options: TableOptions, *wanted: Wanted, **layout: Any
+) -> Table:
+    """The table that has the `wanted` columns. `layout` holds more fields of a `Layout`."""
+    options.check(format_, source)
+    said = {"sheet": options.sheet, "header_row": options.header_row, "quotes": options.quotes}
+    read = resolve_name(f"{__name__}.{READERS[format_]}")
+    table: Table = read(source, Layout(wanted, options.character, **said, **layout))
+    return table
