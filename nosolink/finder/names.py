@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -70,16 +69,17 @@ class NameMatcher:
             for word, key in zip(tokens.words, tokens.keys, strict=True)
         ]
         following = list(map(pieces.__getitem__, tokens.ids.tolist()))
+        [starts] = np.array([piece[1:] in beginnings for piece in pieces])[tokens.ids].nonzero()
+        ends = tokens.sentences[tokens.sentences.searchsorted(starts, "right")]
         found = []
-        for start, end in pairwise(tokens.sentences.tolist()):
-            for first in range(start, end):
-                key, last = following[first][1:], first
-                while key in beginnings:
-                    if key in shorts and following[last]:
-                        found.append((first, last, shorts[key]))
-                    if (last := last + 1) == end:
-                        break
-                    key += following[last]
+        for first, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            key, last = following[first][1:], first
+            while key in beginnings:
+                if key in shorts and following[last]:
+                    found.append((first, last, shorts[key]))
+                if (last := last + 1) == end:
+                    break
+                key += following[last]
         firsts, lasts, short = np.array(found, np.int64).reshape(-1, 3).T
         return Matches(firsts, lasts, short.astype(bool))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from nosolink.data.text import normalize
@@ -11,11 +11,12 @@ from nosolink.search.article import Article
 from nosolink.search.known import KnownNames
 from nosolink.search.reading.assertion import cues, scopes
 from nosolink.search.reading.glossary import Glossary, entries, outranked
-from nosolink.search.reading.identifiers import Cited, Identifiers
+from nosolink.search.reading.identifiers import MAY_CITE, Cited, Identifiers
 from nosolink.search.reading.lists import items
-from nosolink.search.reading.names import NameSet
-from nosolink.search.reading.qualifiers import Cores, removable
-from nosolink.search.reading.tidy import tidied
+from nosolink.search.reading.names import NameSet, key_of
+from nosolink.search.reading.qualifiers import Cores, patterns, removable
+from nosolink.search.reading.sieve import Sieve
+from nosolink.search.reading.tidy import UNTIDY, tidied
 from nosolink.search.results import Assertion, Reason
 from nosolink.search.spelling import Speller
 
@@ -23,9 +24,7 @@ type Mention = tuple[str, Article | None]
 
 # Marks that a key drops and that can change what a known name means: "HIV-", "gout?".
 _TELLING_MARK = re.compile(r"[;|?\n]|[-+]\)?\s*$")
-# What tidying may change, or what may be an id.
-_UNTIDY = re.compile(r"[^a-z\d' ,/-]|\b(?:non|[abdg]\d?[ -]|[a-z]/)|-ve|[-']s?$|-[,/]|^[-\d]|\d\d")
-_SEPARATOR = re.compile(r"[,/]|\b(?:and|n?or|vs|versus|plus|well)\b")
+_SEPARATOR = r"(?:[,/]|\b(?:and|n?or|vs|versus|plus|well)\b)"
 
 
 class Query(NamedTuple):
@@ -49,6 +48,13 @@ class Item(NamedTuple):
     broader: bool = False
     refusal: Reason | None = None
     cited: tuple[Cited, ...] = ()
+
+
+@cache
+def _signs() -> Sieve:
+    """Of anything to read. One separator is none, since the split step takes a plain pair."""
+    words = [*cues().telling, *patterns().telling, f"{_SEPARATOR}.*{_SEPARATOR}"]
+    return Sieve([UNTIDY, MAY_CITE.pattern, *(f"(?i){pattern}" for pattern in words)])
 
 
 class Reader:
@@ -83,14 +89,11 @@ class Reader:
 
     def _is_plain(self, text: str, key: str) -> bool:
         """Whether reading would find nothing, which is far quicker to see than to do."""
-        if key in entries() or text in self._index.concepts.positions:
-            return False
         return not (
-            _UNTIDY.search(lower := text.lower())
+            _signs().passing(text)
+            or key in entries()
+            or text in self._index.concepts.positions
             or self._glossary.may_apply(text, key)
-            or (cues().may_fit(lower) and any(cues().find(text)))
-            or removable(text)
-            or len(_SEPARATOR.findall(lower)) > 1  # a plain pair is left to the split step
         )
 
     def _items(self, text: str, article: Article | None, single: bool) -> Iterator[Item]:
@@ -99,7 +102,7 @@ class Reader:
         for words, assertion in self._statements(text, bool(cited), single):
             ids = tuple(cited[letter] for letter in words if letter in cited) if cited else ()
             core = self._cores.core(words.translate(blanks) if ids else words)
-            query = Query(core.text, normalize(core.text), article)
+            query = Query(core.text, key_of(core.text), article)
             if query.key or ids:
                 yield Item(query, assertion, core.qualifiers, core.broader, core.refusal, ids)
 
@@ -112,7 +115,7 @@ class Reader:
         if entry and not entry.meaning.startswith("no "):
             yield text, "present"
             return
-        if self._glossary.may_apply(text, normalize(text)):
+        if self._glossary.may_apply(text, key_of(text)):
             text = self._glossary.written_out(text, [*cues().find(text), *removable(text)])
         for start, end, assertion in scopes(text, self._cores.is_name, partial(self._holds, text)):
             for words in items(text[start:end], self._cores, only_sure=single):

@@ -49,7 +49,7 @@ type IsHeld = Callable[[int, int, str], bool]
 
 @cache
 def cues() -> Patterns:
-    return Patterns("cues", idle="present")
+    return Patterns("cues", idle="none")
 
 
 def scopes(text: str, is_name: IsName, is_held: IsHeld) -> list[Scope]:

@@ -1,8 +1,8 @@
 """What people write in place of a name: short forms, lay words, and things that are no disease."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from nosolink.data.word_tables import word_table
 from nosolink.indexer import Index
 from nosolink.indexer.rows import NameKind
 from nosolink.search.known import own_rows
-from nosolink.search.reading.names import NameSet
+from nosolink.search.reading.names import NameSet, key_of
 from nosolink.search.reading.tables import Phrase
 from nosolink.search.results import Reason
 
@@ -78,7 +78,8 @@ class Glossary:
 
     def entry(self, text: str, *, any_case: bool = False) -> Entry | None:
         """The entry for a whole text, unless the index knows that text and not its meaning."""
-        entry = next(filter(None, map(self._entries.get, _keys(text))), None)
+        keys = _keys(text)
+        entry = self._entries.get(keys[0]) or self._entries.get(keys[-1])
         if entry is None or (entry.capitals and not any_case and not is_short_form(text)):
             return None
         lost = entry.meaning and self._names.has(text) and not self._names.has(entry.meaning)
@@ -125,11 +126,10 @@ class Glossary:
         return None if is_word else entry.meaning
 
 
-def _keys(text: str) -> Iterator[str]:
+@lru_cache(256)
+def _keys(text: str) -> tuple[str, ...]:
     """A short form may have a plural, full stops or a hyphen: "UTIs", "C.O.P.D.", "a-fib"."""
-    yield normalize(text)
-    if not _RESPELLED.search(text):
-        return
+    if " " in text or not _RESPELLED.search(text):
+        return (key_of(text),)
     bare = text.strip("#").replace(".", "").replace("-", "").replace("/", "")
-    if " " not in bare:
-        yield normalize(bare.removesuffix("s"))
+    return key_of(text), key_of(bare.removesuffix("s"))

@@ -34,7 +34,7 @@ _ID = re.compile(
     rf"|(?:^|(?<=[(\[,;|])) ?(?P<first>{_ICD}\d{{0,3}})\b(?![-.]\w)"
     rf"|\b(?P<last>{_ICD}\d{{0,3}})(?=[)\],;|]|$)|^(?P<alone>(?i:{_ICD})\d{{0,3}})$"
 )
-_MAY_CITE = re.compile(r"\d\d|:")
+MAY_CITE = re.compile(r"\d\d|:")
 _LAST_CODE = re.compile(rf"(?<![A-Za-z\d])({_CODE})(?:\.html?)?/?$")
 _STAND_IN = 0xE000  # the first character for private use
 
@@ -70,7 +70,7 @@ class Identifiers:
         # A short number is more likely a row's than the id that a user's vocabulary gave it.
         if text in self._concepts.positions and not (text.isdigit() and len(text) < 5):
             return stand_in(Cited(text, text)), cited
-        return _ID.sub(replace, text) if _MAY_CITE.search(text) else text, cited
+        return _ID.sub(replace, text) if MAY_CITE.search(text) else text, cited
 
     def _cited(self, match: re.Match[str]) -> Cited | None:
         """What only might be an id, such as "B12", is one if some concept has it."""

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,8 @@ _ROOT = 7  # letters that words are compared by, so that "bacterial" meets "bact
 _REACH = 100  # characters on either side of a word that a name may cover
 _FORGIVEN = 5  # a mention may leave out one word in this many of a name
 
+key_of = lru_cache(256)(normalize)  # each part of reading asks about the same text
+
 
 class NameSet:
     """The names that are spelled out. Spelling and typing errors make no difference to it."""
@@ -22,12 +25,13 @@ class NameSet:
         self._forms = set(index.names.forms[~index.names.short].tolist())
         self._positions = {word: i for i, word in enumerate(index.words)}
         self._by_word: dict[str, dict[str, list[str]]] = {}
+        self.has = lru_cache(256)(self._has)
 
-    def has(self, text: str) -> bool:
+    def _has(self, text: str) -> bool:
         """Whether the text is a name, in any order of words that the encoder takes as the same."""
         if len(text) > 2 * _REACH:
             return False
-        key = self._speller.correct(normalize(text))
+        key = self._speller.correct(key_of(text))
         return zlib.crc32(self._index.encoder.canonical(key).encode()) in self._forms
 
     def has_word(self, word: str) -> bool:
@@ -39,7 +43,7 @@ class NameSet:
         "Severe migraine without aura" holds "without", and "aura without migraine" does not.
         """
         before, own, after = (
-            self._speller.correct(normalize(part)).split()
+            self._speller.correct(key_of(part)).split() if part else []
             for part in (text[:start][-_REACH:], text[start:end], text[end : end + _REACH])
         )
         beside = {"before": [*before[-1:], *own], "after": [*own, *after[:1]]}

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from nosolink.data.text import FUNCTION_WORDS, normalize
 from nosolink.data.word_tables import word_table
 from nosolink.search.reading.glossary import Glossary
-from nosolink.search.reading.names import NameSet
+from nosolink.search.reading.names import NameSet, key_of
 from nosolink.search.reading.tables import Patterns, Phrase
 from nosolink.search.results import Reason
 
 _ONE_NUMBER = r"(\d+|[iv]+)( ?[a-e]\d?([-/][b-e]\b)?)?"
-_NUMBER = rf"[<>\u2264\u2265=]* ?{_ONE_NUMBER}(( ?[-\u2013/+,] ?| (to|or|and) ){_ONE_NUMBER}\b)*"
+_NUMBER = rf"[<>≤≥=]* ?{_ONE_NUMBER}(( ?[-–/+,] ?| (to|or|and) ){_ONE_NUMBER}\b)*"
 _ALTERNATIVE = re.compile(r"[ -]*(?:/|and/or|or|to|and)[ -]*", re.IGNORECASE)
 _MARKS, _JOINING = r"[\s,;:/&+=.\-\u2013\u2014]", "and|or|with|of|in|on|to|for|the|due"
 _LOOSE = rf"{_MARKS}|\b(?:{_JOINING})\b"
@@ -96,7 +96,7 @@ class Cores:
                 return core
         loose = [p for p in removable(text) if not self._names.holds(text, p.start, p.end)]
         core = _without(text, loose)
-        if not normalize(core.text):
+        if not key_of(core.text):
             return Core(text.strip(), refusal="not a disease")
         if not (bare := self._bare(core.text)):
             return core
@@ -117,7 +117,7 @@ class Cores:
 
     def _bare(self, text: str) -> Core | None:
         """The name that is left without the modifiers too."""
-        has_any = not _modifiers().isdisjoint(normalize(text).split())
+        has_any = not _modifiers().isdisjoint(key_of(text).split())
         return self._as_name(text, qualifiers(text)) if has_any else None
 
     def _as_name(self, text: str, aside: Sequence[Phrase]) -> Core | None:
@@ -152,7 +152,8 @@ def _choices(text: str) -> Iterator[Sequence[Phrase]]:
             yield [*found[:i], Phrase(start, word.end(), labels), *found[i + 1 :]]
 
 
-def removable(text: str) -> list[Phrase]:
+@lru_cache(maxsize=256)
+def removable(text: str) -> Sequence[Phrase]:
     """The qualifiers that are no modifiers."""
     found = qualifiers(text) if patterns().may_fit(text) else ()
     return [phrase for phrase in found if not _is_modifier(phrase)]
@@ -174,6 +175,7 @@ def _without(text: str, aside: Sequence[Phrase]) -> Core:
     return Core(trimmed(_EMPTY.sub(" ", " ".join(pieces))), said, broader)
 
 
+@lru_cache(maxsize=256)
 def trimmed(text: str) -> str:
     """Without the punctuation and joining words that are left at its ends."""
     text = " ".join(text.split())

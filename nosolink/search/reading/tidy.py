@@ -7,7 +7,13 @@ from functools import cache
 from nosolink.data.abbreviations import abbreviates
 from nosolink.search.reading.names import NameSet
 from nosolink.search.reading.qualifiers import biomarkers
+from nosolink.search.reading.sieve import Sieve
 
+# Any text that tidying changes has one of these.
+UNTIDY = (
+    r"(?i:[^a-z\d' ,/-]|\b(?:non|[abdg]\d?[ -]|[a-z]/|status post)|-ve|[-']s?$|-[,/ ]|^[-\d ])"
+    r"|W(?i:ith)|  | $"
+)
 _NUMBER = (
     r"(?:(?:[(\[]|(?i:dx|diagnosis|problem|condition) ?#?)?\d{1,4}[.):\]](?!\d)"
     r"|\(?(?:[a-z]|[ivx]{2,4})\)|#\d{1,4}[.:]?|\*(?= ))"
@@ -20,7 +26,7 @@ _LATER_NUMBER = re.compile(rf"(?<!type)(?<!stage)[\s;,|]{_NUMBER} *(?=[^\s,;])")
 _BARE_NUMBER = re.compile(r"\d{1,4}(\.\d+)*\.? +(?=\D)")
 _REWRITES = {
     r"[\t\u2022]|\r\n?": ";",
-    r"_+|[^\S\n]+": " ",
+    r"_+|[^\S\n ]+": " ",
     r"[\u2010\u2011\u2212]": "-",
     r"\u2019": "'",
     r"(?i:\bw/o(?:ut)?\b)": "without",
@@ -33,11 +39,13 @@ _REWRITES = {
     r"\?+ ?(?=\w)(?<![\w)]\? )": " possible ",
     r"\?+": " suspected, ",
 }
-_REWRITE = re.compile("|".join(f"({pattern})" for pattern in _REWRITES))
+_NO_REWRITE = r"(?i:[a-ce-vx-z\d]| [a-rt-z\d])"  # starts here, which is quick to see
+_REWRITE = re.compile(f"(?!{_NO_REWRITE})(?:{'|'.join(f'({pattern})' for pattern in _REWRITES)})")
 _REPLACEMENTS = list(_REWRITES.values())
 _ASIDE = re.compile(r" ?[(\[]([^()\[\]]+)[)\]]")
 _DEFINED = re.compile(r"([\w-]{2,9}) ?(?:[(\[:]| - ) ?([^()\[\]]+)[)\]]?")  # "MS (multiple ...)"
 _NON = re.compile(r"\b(non)([- ]?)([a-z]{4,})", re.IGNORECASE)
+_SIGN = re.compile(r"[-+](?![-\w])")
 _SIGNS = {"+": "positive", "-": "negative"}
 _GREEK = {"a": "alpha", "b": "beta", "g": "gamma", "d": "delta"}
 _LATIN = re.compile(rf"\b[{''.join(_GREEK)}](?=\d?[- ]\w)", re.IGNORECASE)
@@ -49,9 +57,17 @@ def _signed() -> re.Pattern[str]:
     return re.compile(rf"\b({biomarkers()}|hiv|h[bcp]v|ebv|cmv)(-| ?\+)(?![-\w])", re.IGNORECASE)
 
 
+@cache
+def _untidy() -> Sieve:
+    return Sieve([UNTIDY])
+
+
 def tidied(text: str, names: NameSet) -> str:
+    if not _untidy().passing(text):
+        return text
     text = _unnumbered(html.unescape(text), names)
-    text = _signed().sub(lambda s: f"{s[1]} {_SIGNS[s[0][-1]]}", text)
+    if _SIGN.search(text):
+        text = _signed().sub(lambda s: f"{s[1]} {_SIGNS[s[0][-1]]}", text)
     text = _REWRITE.sub(lambda found: _REPLACEMENTS[(found.lastindex or 0) - 1], text)
     text = _ASIDE.sub(_unless_repeated, " ".join(filter(None, text.split(" "))))
     if (defined := _DEFINED.fullmatch(text)) and abbreviates(defined[1].upper(), defined[2]):
