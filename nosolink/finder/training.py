@@ -20,11 +20,11 @@ from nosolink.finder.tags import OUTSIDE
 from nosolink.finder.tokens import Tokens
 from nosolink.finder.variation import Varier
 from nosolink.finder.words import WordTable, genres
-from nosolink.resources import ENCODER
-from nosolink.search.lexicon import Lexicon
+from nosolink.resources import ENCODER, LEXICON
 
 with needs_extra("train"):
     import torch
+from safetensors.numpy import load_file
 
     from nosolink.encoder.fitting import fit
     from nosolink.finder.tagger import Tagger
@@ -82,7 +82,7 @@ def train_finder(
 
 
 def _word_table(tokens: Tokens) -> WordTable:
-    return WordTable.of(NgramEncoder.read(ENCODER), Lexicon.shipped().weights, tokens)
+    return WordTable.of(NgramEncoder.read(ENCODER), load_file(LEXICON)["weights"], tokens)
 
 
 class _Tagging:

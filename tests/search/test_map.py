@@ -40,7 +40,7 @@ def answers(link):
         ("icd10cm:", "reactive arthritis", [("ICD10CM:M13", "broader")]),  # never a range
         ("ICD10CM", "mumps", "no mapping"),  # its parent is too broad
         ("ICD10CM", "gout and mumps", [("ICD10CM:M10", "broader")]),
-        ("ICD10CM", "arthritis or reactive arthritis", [("ICD10CM:M13", "exact")]),
+        ("ICD10CM", "arthritis; reactive arthritis", [("ICD10CM:M13", "exact")]),
         ("MONDO", "gout", "no mapping"),
         ("EFO", "gout", [("EFO:2", "exact")]),
         ("EFO", "reactive arthritis", [("L:1", "broader")]),

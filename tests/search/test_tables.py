@@ -29,10 +29,11 @@ def test_every_pattern_is_tried_on_letters_that_the_sieve_does_not_know():
 
 
 @pytest.mark.parametrize("table", [cues, patterns])
-def test_a_table_finds_the_same_without_its_sieve(table):
+def test_a_table_finds_the_same_without_its_sieve(table, monkeypatch):
     sieved = [list(table().find(text)) for text in TEXTS]
     assert sum(map(len, sieved)) > 10
-    assert sieved == [list(table().find(text + "\u00a0")) for text in TEXTS]
+    monkeypatch.setattr(table(), "_rows", lambda _: range(len(table()._patterns)))
+    assert sieved == [list(table().find(text)) for text in TEXTS]
 
 
 def test_tidying_passes_over_nothing_that_it_would_change(builtin, monkeypatch):
