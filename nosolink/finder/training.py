@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from nosolink.arrays import Bools
 from nosolink.data.concepts import Vocabulary
@@ -24,7 +25,6 @@ from nosolink.resources import ENCODER, LEXICON
 
 with needs_extra("train"):
     import torch
-from safetensors.numpy import load_file
 
     from nosolink.encoder.fitting import fit
     from nosolink.finder.tagger import Tagger
