@@ -12,6 +12,7 @@ from typer import Argument, Option
 from nosolink.cli.files import advising, checked_output, input_path, is_watched
 from nosolink.cli.options import (
     BranchOption,
+    CorrectionsOption,
     DelimiterOption,
     DeviceOption,
     EncodingOption,
@@ -65,6 +66,7 @@ def annotate(
     index: IndexOption = None,
     finder: FinderOption = None,
     to: ToOption = None,
+    corrections: CorrectionsOption = None,
     roll_up: RollUpOption = None,
     top_k: TopKOption = 1,
     threshold: ThresholdOption = None,
@@ -104,6 +106,7 @@ def annotate(
         linker = Linker.load(
             index,
             finder=finder,
+            corrections=corrections,
             to=to,
             roll_up=roll_up,
             device=device,

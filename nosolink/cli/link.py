@@ -11,6 +11,7 @@ from typer import Argument, Option
 from nosolink.cli.files import advising, checked_output, input_path, is_watched
 from nosolink.cli.options import (
     BranchOption,
+    CorrectionsOption,
     DelimiterOption,
     DeviceOption,
     EncodingOption,
@@ -62,6 +63,7 @@ def link(
     force: ForceOption = False,
     index: IndexOption = None,
     to: ToOption = None,
+    corrections: CorrectionsOption = None,
     roll_up: RollUpOption = None,
     top_k: TopKOption = 1,
     threshold: ThresholdOption = None,
@@ -104,7 +106,7 @@ def link(
             linker = Linker.load(
                 index, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16
             )
-            linker = linker.restrict(branch=branch, prefix=prefix)
+            linker = linker.with_corrections(corrections).restrict(branch=branch, prefix=prefix)
             with progress_bar(is_watched(path, output)) as on_batch:
                 stream = Stream(linker, top_k, threshold, single, explain, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):

@@ -27,6 +27,14 @@ ToOption = Annotated[
         help=f"The id space of the answers: {', '.join(BUILTIN_FOR)}, or any that --index has.",
     ),
 ]
+CorrectionsOption = Annotated[
+    Path | None,
+    Option(
+        "--corrections",
+        metavar="FILE",
+        help="A table of mention and concept_id, or SSSOM, whose answers win over the linker's.",
+    ),
+]
 RollUpOption = Annotated[
     list[str] | None,
     Option(

@@ -63,11 +63,17 @@ class Concept:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """The concepts that a mention means from now on. `place` says where it was read."""
+    """The concepts that a mention means from now on, which may be none.
+
+    `place` says where it was read. `broader` is whether the ids say less than the mention.
+    A `loose` one is from index format 1, where it stands as a name for all that normalizes alike.
+    """
 
     mention: str
     ids: tuple[str, ...]
     place: str = ""
+    broader: bool = False
+    loose: bool = False
 
 
 class Vocabulary:

@@ -9,8 +9,9 @@ from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.files import StrPath
 from nosolink.data.text import normalize
 from nosolink.indexer import format_2
-from nosolink.indexer.additions import Additions, Corrections, resolve_additions
+from nosolink.indexer.additions import Additions, resolve_additions
 from nosolink.indexer.concepts import citing
+from nosolink.indexer.corrections import Corrections
 from nosolink.indexer.extend import with_additions
 from nosolink.indexer.folder import reading, writing
 from nosolink.indexer.index import Index
@@ -41,8 +42,8 @@ def add_to_index(
 ) -> Added:
     """Add concepts, synonyms and corrections to a folder, whole or not at all.
 
-    `corrections` maps a mention to the id or ids that it means, whatever any name or earlier
-    correction says. Writers take turns, and each starts from what the last one left.
+    `corrections` maps a mention to the id or ids that it means, or to None, whatever any name or
+    earlier correction says. Writers take turns, and each starts from what the last one left.
     """
     readable_manifest(folder)  # so that no lock is left in a folder that is no index
     with writing(folder):

@@ -1,16 +1,15 @@
 """Checking what is to be added to an index against what the index holds."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from typing import Self
 
 from nosolink.data.concepts import Concept, Correction, Vocabulary, prefixed
 from nosolink.data.text import normalize
 from nosolink.errors import NosolinkError
-from nosolink.indexer.rows import by_key
-
-type Corrections = Mapping[str, str | Iterable[str]] | Iterable[Correction]
+from nosolink.indexer.corrections import Corrections, as_rows, holder, primary_id, resolved
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,9 @@ class Additions:
         return type(self)(self.concepts | later.concepts, self.corrections + later.corrections)
 
     def keys(self) -> list[str]:
-        """The distinct keys of all their names and mentions."""
+        """The distinct keys of all that they put in the name table."""
         names = chain.from_iterable(c.names + c.narrower for c in self.concepts.values())
-        texts = chain(names, (correction.mention for correction in self.corrections))
+        texts = chain(names, (c.mention for c in self.corrections if c.loose))
         return list(dict.fromkeys(filter(None, map(normalize, texts))))
 
 
@@ -44,29 +43,31 @@ def resolve_additions(
     `citing` gives the index's concepts that may hold some ids, and `corrected` is its corrections.
     A concept whose id is known gives its names to the known one.
     """
-    given, fixes = Vocabulary(concepts), _listed(corrections)
+    given, fixes = Vocabulary(concepts), as_rows(corrections)
     ids = [id_ for concept in given for id_ in (concept.id, *concept.parents)]
     held = Vocabulary(citing(ids + [id_ for correction in fixes for id_ in correction.ids]))
     after = held.extended([_as_held(concept, held) for concept in given])
     before = {concept.id: concept for concept in held}
     changed = {concept.id: concept for concept in after if concept != before.get(concept.id)}
-    standing = {key: correction.ids for key, correction in by_key(corrected).items()}
-    latest = by_key(_with_primary_ids(correction, after) for correction in fixes)
-    return Additions(changed, [c for key, c in latest.items() if c.ids != standing.get(key)]), held
+    return Additions(changed, list(_new(fixes, corrected, after))), held
 
 
-def _listed(corrections: Corrections) -> list[Correction]:
-    if not isinstance(corrections, Mapping):
-        return list(corrections)
-    return [
-        Correction(mention, (ids,) if isinstance(ids, str) else tuple(ids))
-        for mention, ids in corrections.items()
-    ]
+def _new(
+    given: list[Correction], earlier: Iterable[Correction], vocabulary: Vocabulary
+) -> Iterator[Correction]:
+    """With primary ids. One that mends a loose correction is loose too, to match all that did."""
+    standing = {correction.mention: correction for correction in earlier}
+    checked = resolved(given, partial(primary_id, vocabulary=vocabulary))
+    for mention, (correction, ids) in checked.items():
+        before = standing.get(mention)
+        loose = bool(ids and before and before.loose)
+        if (new := Correction(mention, ids, "", correction.broader, loose)) != before:
+            yield new
 
 
 def _as_held(concept: Concept, vocabulary: Vocabulary) -> Concept:
     """The concept under the primary id that the vocabulary has for it, if any."""
-    held = _holder(concept.id, vocabulary)
+    held = holder(concept.id, vocabulary)
     if held and concept.id not in (*held.ids, *held.xrefs):
         if concept.id.isdigit():
             omim = f"OMIM:{concept.id} ({held.name})"
@@ -75,30 +76,3 @@ def _as_held(concept: Concept, vocabulary: Vocabulary) -> Concept:
             held = None
     parents = tuple(p.id if (p := vocabulary.get(id_)) else id_ for id_ in concept.parents)
     return replace(concept, id=held.id if held else concept.id, parents=parents)
-
-
-def _holder(id_: str, vocabulary: Vocabulary) -> Concept | None:
-    holders = vocabulary.holders(id_)
-    if len(holders) > 1:
-        some = ", ".join(concept.id for concept in holders[:5])
-        raise NosolinkError(f"{id_} belongs to {len(holders)} concepts ({some}); choose one")
-    return holders[0] if holders else None
-
-
-def _with_primary_ids(correction: Correction, vocabulary: Vocabulary) -> Correction:
-    try:
-        if not normalize(correction.mention):
-            raise NosolinkError("the mention has no letter or digit")
-        if not correction.ids:
-            raise NosolinkError("no id")
-        ids = [_primary_id(id_, vocabulary) for id_ in correction.ids]
-    except NosolinkError as error:
-        place = correction.place or f"the correction of {correction.mention!r}"
-        raise NosolinkError(f"{place}: {error}") from error
-    return Correction(correction.mention.strip(), tuple(dict.fromkeys(ids)))
-
-
-def _primary_id(id_: str, vocabulary: Vocabulary) -> str:
-    if (concept := _holder(id_, vocabulary)) is None:
-        raise NosolinkError(f"no concept has the id {id_!r}; add it first, with a name")
-    return concept.id

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from nosolink.data.concepts import Concept
-from nosolink.indexer.additions import Additions, Corrections, resolve_additions
+from nosolink.indexer.additions import Additions, resolve_additions
 from nosolink.indexer.build import Encode
 from nosolink.indexer.concepts import citing
+from nosolink.indexer.corrections import Corrections
 from nosolink.indexer.index import Index
 from nosolink.indexer.rows import correction_rows, vocabulary_rows
 

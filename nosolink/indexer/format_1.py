@@ -47,7 +47,7 @@ def read(folder: Path, manifest: Manifest) -> Index:
     own, reference = manifest["scale"]
     contents = Contents(
         mentions=list(_mentions(used)),
-        corrections=[Correction(text, tuple(ids)) for text, ids in corrected.items()],
+        corrections=[Correction(text, tuple(ids), loose=True) for text, ids in corrected.items()],
         encoder=load_encoder(data / "encoder"),
         scale=[own, reference],
         provenance=Provenance.from_json(json.loads((data / "provenance.json").read_bytes())),

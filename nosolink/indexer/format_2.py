@@ -164,7 +164,8 @@ class Appender:
 def _write_lists(data: Path, lines: list[bytes], corrections: list[Correction]) -> None:
     with (data / "concepts.jsonl").open("wb") as file:
         file.writelines(line + b"\n" for line in lines)
-    (data / "corrections.json").write_text(json.dumps([(c.mention, c.ids) for c in corrections]))
+    rows = [(c.mention, c.ids, c.broader, c.loose) for c in corrections]
+    (data / "corrections.json").write_text(json.dumps(rows))
 
 
 def _read_lines(data: Path) -> list[bytes]:
@@ -172,8 +173,8 @@ def _read_lines(data: Path) -> list[bytes]:
 
 
 def _read_corrections(data: Path) -> list[Correction]:
-    pairs = json.loads((data / "corrections.json").read_bytes())
-    return [Correction(mention, tuple(ids)) for mention, ids in pairs]
+    rows = json.loads((data / "corrections.json").read_bytes())
+    return [Correction(mention, tuple(ids), "", *flags) for mention, ids, *flags in rows]
 
 
 def _read_additions(data: Path) -> Additions:
@@ -183,7 +184,7 @@ def _read_additions(data: Path) -> Additions:
 
 def _added_vectors(data: Path, encoder: Encoder) -> Encode:
     keys = json.loads((data / "keys.json").read_bytes())
-    if not keys:  # names without a letter or digit
+    if not keys:  # corrections alone, or names without a letter or digit
         return encoder.encode_keys
     return reusing(_read_vectors(data), {key: row for row, key in enumerate(keys)}, encoder)
 

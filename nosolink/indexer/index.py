@@ -11,7 +11,7 @@ from nosolink.data.concepts import Vocabulary
 from nosolink.indexer.concepts import ConceptTable
 from nosolink.indexer.contents import Contents
 from nosolink.indexer.names import Names
-from nosolink.indexer.rows import NameKind, by_key
+from nosolink.indexer.rows import NameKind
 from nosolink.indexer.statistics import Statistics
 from nosolink.indexer.vectors import Vectors
 
@@ -42,11 +42,6 @@ class Index(Contents):
     def statistics(self) -> Statistics:
         return Statistics(self.concepts, self.names, self.words)
 
-    @cached_property
-    def corrected(self) -> frozenset[str]:
-        """The keys that have a correction."""
-        return frozenset(by_key(self.corrections))
-
     def counts(self) -> dict[str, int]:
         """A concept's names or mentions that normalize alike count as one."""
         rows = np.bincount(self.names.kinds, minlength=len(NameKind)).tolist()
@@ -54,7 +49,7 @@ class Index(Contents):
             "concepts": len(self.ids),
             "names": sum(rows[NameKind.PREFERRED : NameKind.MENTION]),
             "corpus_mentions": rows[NameKind.MENTION],
-            "corrections": len(self.corrected),
+            "corrections": len({correction.mention for correction in self.corrections}),
             "vectors": len(self.vectors),
         }
 

@@ -120,5 +120,5 @@ def correction_rows(corrections: Iterable[Correction], positions: Positions) -> 
 
 
 def by_key(corrections: Iterable[Correction]) -> dict[str, Correction]:
-    """The last correction of each key, which is the one that counts."""
-    return {normalize(correction.mention): correction for correction in corrections}
+    """The last loose correction of each key. Only those are rows of the name table."""
+    return {normalize(c.mention): c for c in corrections if c.loose}

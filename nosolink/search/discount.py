@@ -3,18 +3,17 @@
 Among cancers alone, "pneumonia" would otherwise pass for lung cancer.
 """
 
-from collections.abc import Container, Iterable, Mapping, Set
+from collections.abc import Container, Iterable, Mapping
 
-from nosolink.data.text import normalize
 from nosolink.search.look_up import Decision
 from nosolink.search.read import Query
 from nosolink.search.results import Link
 
 
-def guesses(decisions: Mapping[Query, Decision], corrected: Set[str]) -> list[str]:
-    """The words of the choices that are no name, or that the whole index has a correction for."""
+def guesses(decisions: Mapping[Query, Decision]) -> list[str]:
+    """The words of the choices that are no name."""
     chosen = {(c.text, c.score) for choices, _ in decisions.values() for c in choices}
-    return list({t for t, score in chosen if score < 0.999 or normalize(t) in corrected})
+    return list({t for t, score in chosen if score < 0.999})
 
 
 def discount(

@@ -1,45 +1,51 @@
 """The Linker: the one class that every interface calls."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import partial
 from itertools import batched, chain, islice
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from nosolink.background import in_pairs
-from nosolink.data.concepts import Concept
+from nosolink.data.concepts import Concept, Correction, Vocabulary
+from nosolink.data.corrections import read_corrections
 from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
 from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
 from nosolink.finder import Finder
 from nosolink.indexer import Index, build_index, extend_index, load_index, save_index
-from nosolink.indexer.additions import Corrections
 from nosolink.indexer.builtin import builtin_folder, builtin_index
+from nosolink.indexer.corrections import Corrections, as_rows
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
 from nosolink.search.annotate import Groups, annotate
 from nosolink.search.article import Article
+from nosolink.search.correct import correct
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.limits import check_top_k, checked, checked_text, listed
 from nosolink.search.map import BUILTIN_FOR, Mapper, spelled_prefix
 from nosolink.search.model import Model
+from nosolink.search.overlay import Overlay
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Mention
 from nosolink.search.results import Annotation, Candidate, Link
 from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
+_SIBLINGS = {"builtin": "mondo", "mondo": "builtin"}
 _BATCH = 512  # mentions in the pipeline at a time, which bounds memory
 
 
 class Linker:
     """Links mentions to the concepts of an index. One linker can serve many threads.
 
-    It never changes. One that was loaded pickles as its folder's path, and refuses to unpickle if
-    that folder holds another index by then; any other pickles with all that it holds.
+    It never changes. One that was loaded pickles as its folder's path and its corrections, and
+    refuses to unpickle if that folder holds another index by then; any other pickles whole.
 
     >>> Linker.load().link("Wilson's disease").ids
     ['MESH:D006527']
@@ -80,7 +86,10 @@ class Linker:
             finder=self._finder,
         )
         self._like = partial(self._plain, to=to, roll_up=self.roll_up)
-        self._remake: Callable[[], Linker] = partial(self._like, index)
+        self._remake: Callable[[], Linker] = partial(self._like, index)  # without the overlay
+        self._overlay = Overlay(index)
+        self._later: list[Correction] = []
+        self._sibling: str | None = None  # of a built-in vocabulary, the name of the other
 
     @classmethod
     def load(
@@ -93,6 +102,7 @@ class Linker:
         exact: bool = False,
         float16: bool = False,
         finder: Finder | StrPath | None = None,
+        corrections: StrPath | Corrections | None = None,
     ) -> Self:
         """Open an index folder; by default, the built-in vocabulary.
 
@@ -101,7 +111,8 @@ class Linker:
         branches, and each link then says which of them it falls under.
 
         `exact` scans the full vectors on a CPU too. `float16` halves their memory on a GPU.
-        `finder` is one of your own for `annotate`, or its folder.
+        `finder` is one of your own for `annotate`, or its folder. `corrections` are those of
+        `with_corrections`.
         """
         name = "builtin"
         if index is None and to is not None:
@@ -119,9 +130,10 @@ class Linker:
         )
         if index is None:
             linker._remake = partial(_reopen_builtin, linker._like, name, builtin_folder(name).name)
+            linker._sibling = _SIBLINGS[name]
         else:
             linker._remake = partial(_reopen, linker._like, Path(index).absolute(), loaded.stamp)
-        return linker
+        return linker if corrections is None else linker.with_corrections(corrections)
 
     @classmethod
     def build(
@@ -137,14 +149,33 @@ class Linker:
         """
         if self._pipeline.whole:
             raise NosolinkError("extend the whole linker, and then restrict the result")
-        return self._like(extend_index(self.index, concepts, corrections))
+        rows = as_rows(corrections)
+        linker = self._like(extend_index(self.index, concepts, rows))
+        overruled = {row.mention.strip() for row in rows}
+        later = [row for row in self._later if row.mention.strip() not in overruled]
+        return _overlaid(linker, later, self._sibling)
+
+    def with_corrections(self, corrections: StrPath | Corrections | None) -> Self:
+        """A linker that answers corrected mentions as a file, or `{mention: id or ids}`, says.
+
+        They take the place of any that this one was given so, and win over the index's own.
+        All else is shared, so it is quick to make. Call it again when the file has changed.
+        """
+        if isinstance(corrections, str | PathLike):
+            corrections = read_corrections(corrections)
+        return _overlaid(self, as_rows(corrections or ()), self._sibling)
+
+    def __copy__(self) -> Self:
+        linker = object.__new__(type(self))
+        vars(linker).update(vars(self))
+        return linker
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
         """Write an index folder. `replace` lets it take the place of an index that is there."""
         save_index(self.index, folder, replace=replace)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._remake, ()
+        return _remade, (self._remake, self._later, self._sibling)
 
     def concept(self, id_: str) -> Concept | None:
         """The concept that has this primary or alternate id, or alone has this other or old one."""
@@ -177,6 +208,7 @@ class Linker:
         linker = self._plain(restrict_index(self.index, branches, prefixes))
         linker.to, linker.roll_up = self.to, self.roll_up
         linker._pipeline.restrict_from(self._pipeline)
+        linker._overlay, linker._later, linker._sibling = self._overlay, self._later, self._sibling
         linker._remake = partial(_restricted, self._remake, branches, prefixes)
         return linker
 
@@ -297,9 +329,22 @@ class Linker:
 
     def _run(self, batch: Sequence[Mention], options: Options, explain: bool) -> list[Link]:
         trace = self._pipeline.run(batch, options)
+        links = trace.links
         if explain:
-            return Explainer(self.index, trace, options.threshold).explained()
-        return trace.links
+            links = Explainer(self.index, trace, options.threshold).explained()
+        return correct(batch, links, self._overlay, self._pipeline, options)
+
+
+def _overlaid[L: Linker](plain: L, later: list[Correction], sibling: str | None) -> L:
+    linker, whole = copy(plain), plain._pipeline.whole or plain._pipeline
+    other = partial(Vocabulary.builtin, sibling) if sibling else None
+    linker._overlay = Overlay(whole.index, later, plain.to, other)
+    linker._later, linker._sibling = later, sibling
+    return linker
+
+
+def _remade(remake: Callable[[], Linker], later: list[Correction], sibling: str | None) -> Linker:
+    return _overlaid(remake(), later, sibling)
 
 
 def _options(top_k: int, threshold: float | None, single: bool) -> Options:

@@ -112,9 +112,11 @@ def _is_range(id_: str) -> bool:
 
 
 def _mapped(candidate: Candidate, match: _Match, text: str) -> Candidate:
-    """Of several ids, the one whose name shares most of its words with the mention."""
+    """Of several ids, the one that the text is, else the one whose name shares most of it."""
     id_ = next(iter(match.names))
-    if len(match.names) > 1:
+    if cited := [i for i in match.names if i.upper() == text.upper()]:
+        id_ = cited[0]
+    elif len(match.names) > 1:
         words = set(normalize(text).split())
         keys = {id_: set(normalize(name).split()) for id_, name in match.names.items()}
         id_ = max(keys, key=lambda i: len(keys[i] & words) / (len(keys[i] | words) or 1))

@@ -73,7 +73,7 @@ class Pipeline:
             searched = Searched(novel, shortlist, evidence, ranking, contests)
         final = decisions
         if whole:
-            doubtful = [(text, None) for text in guesses(decisions, whole.index.corrected)]
+            doubtful = [(text, None) for text in guesses(decisions)]
             rivals = whole.run(doubtful, Options(single=True, mapped=False)).links
             final = discount(decisions, rivals, index.concepts.positions)
         answer = Answerer(

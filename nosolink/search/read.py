@@ -63,15 +63,13 @@ class Reader:
         self._identifiers = Identifiers(index)
 
     def read(self, mentions: Iterable[Mention], single: bool) -> list[list[Item]]:
-        """The items of each mention. A correction matches the mention as it is written."""
-        corrected, known, glossed = self._index.corrected, self._known, entries()
+        """The items of each mention."""
+        known, glossed = self._known, entries()
         readings = []
         for written, article in mentions:
-            if article and corrected and normalize(written) in corrected:
-                article = article if article.defines(written) else None
             text = article.resolve(written) if article else written
             key = normalize(text)
-            if key in corrected or not key:
+            if not key:
                 as_it_stands = True
             elif key in known:
                 as_it_stands = key not in glossed and not _TELLING_MARK.search(text)

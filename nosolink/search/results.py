@@ -15,6 +15,7 @@ type Reason = Literal[
     "unknown id",
     "no good match",
     "no mapping",
+    "corrected",
 ]
 
 
@@ -100,7 +101,7 @@ class Link:
     `confidence` is the probability that the best answer is right. `parts` holds what the mention
     asserts, and `excluded` what it denies or says of a relative. If `parts` is empty, `reason`
     says why, and `candidates` still shows what came nearest. `roll_up` and `explanation` are
-    there if they were asked for.
+    there if they were asked for. `corrected` is whether a curator's correction gave the answer.
     """
 
     text: str
@@ -111,6 +112,7 @@ class Link:
     excluded: tuple[Part, ...] = ()
     roll_up: tuple[Group, ...] | None = None
     explanation: Explanation | None = None
+    corrected: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -127,6 +129,8 @@ class Link:
             "parts": [part.to_dict() for part in self.parts],
             "excluded": [part.to_dict() for part in self.excluded],
         }
+        if self.corrected:
+            row["corrected"] = True
         if self.roll_up is not None:
             row["roll_up"] = [{"id": group.id, "name": group.name} for group in self.roll_up]
         if self.explanation:

@@ -25,8 +25,9 @@ def test_what_link_wrote_is_refused(link, save, format_, header):
 
 
 def test_of_the_pages_table_only_settled_rows_are_corrections(save):
-    concepts, [correction] = read_additions(save("links.csv", PAGE))
-    assert (concepts, correction.mention, correction.ids) == ([], "AD", ("MESH:D000544",))
+    concepts, corrections = read_additions(save("links.csv", PAGE))
+    assert not concepts
+    assert [(c.mention, c.ids) for c in corrections] == [("AD", ("MESH:D000544",)), ("zinc", ())]
     with pytest.raises(NosolinkError, match="no row has yes"):
         read_additions(save("links.csv", PAGE.replace("yes", "")))
     with pytest.raises(NosolinkError, match="line 3: corrected is yes or no, not 'maybe'"):

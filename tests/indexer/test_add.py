@@ -27,7 +27,7 @@ def test_the_command_adds_concepts_and_synonyms(command, folder, write):
 
 
 def test_the_command_adds_corrections_as_the_page_writes_them(command, folder, write):
-    text = f"mention,id\n'-ve lump,{OVARY}\n'-ve lump,{BREAST}\nHBOC,{BREAST} | D010051\n"
+    text = f"mention,id\n'-ve lump,{BREAST}\nHBOC,{BREAST} | D010051\n"
     assert command("add", folder, write("fixes.csv", text))[0] == 0
     lump, both = Linker.load(folder).link_many(["-ve lump", "hboc"], threshold=1)
     assert (lump.ids, lump.candidates[0].matched) == ([BREAST], "-ve lump")
@@ -58,8 +58,8 @@ def test_adding_twice_changes_nothing(command, folder, write, snapshot, text):
     ("text", "message"),
     [
         (f"mention,id\ngout,{WILSON}\nacne,X:9\n", "line 3: no concept has the id 'X:9'"),
-        ("mention,id\ngout,\n", "line 2: no id"),
-        (f"mention,id\n???,{WILSON}\n", "line 2: the mention has no letter or digit"),
+        (f"mention,id\ngout,\ngout,{WILSON}\n", "'gout' is corrected to both"),
+        (f"mention,id\n,{WILSON}\n", "line 2: no mention"),
         ("id,name\n277900,Gout\n", "could be a new id or OMIM:277900"),
         ("id,name\n", "holds nothing to add"),
         ("id,text\n1,a\n", "no column 'mention'"),
@@ -94,12 +94,11 @@ def test_a_correction_wins_over_names_and_earlier_corrections(tiny):
     for ids in ([OVARY], [BREAST], [WILSON, OVARY], [ECZEMA]):
         linker = linker.extend(corrections={"Breast neoplasms": ids})
         linker = linker.extend([Concept(f"NEW:{ids[0]}", ["breast neoplasms"])])
-        link = linker.link("BREAST NEOPLASM", top_k=3)
+        link = linker.link("BREAST NEOPLASMS", top_k=3)
         assert (link.ids, link.confidence, link.candidates[0].id) == (ids, 1, ids[0])
     found = [c.id for c in linker.search(["breast neoplasms"], 20)[0] if c.score == 1]
-    assert found[0] == ECZEMA
     assert BREAST in found  # its own name outlives a correction that agreed with it
-    assert not {WILSON, OVARY} & set(found)
+    assert not {WILSON, OVARY, ECZEMA} & set(found)
     assert tiny.link("breast neoplasms").ids == [BREAST]
 
 

@@ -19,6 +19,7 @@ ANSWERS = {
     "gouty chill": (["L:7", "L:5"], 0.9457),  # a composite
     "liver and bone metastases": (["L:2", "L:3"], 0.9605),  # one with parts
     "blocked sinuses": (["L:5"], 1),  # corrections
+    "Spread-to-organ": (["L:2", "L:3"], 1),  # in any spelling that normalizes alike
     "spread to organs": (["L:2", "L:3"], 1),
     "cancer": (["L:2"], 1),
     "ward cough": (["L:9"], 0.9744),  # additions
@@ -41,7 +42,8 @@ def assert_whole(folder):
     for text, (ids, confidence) in ANSWERS.items():
         link = linker.link(text, explain=True)
         assert link.ids == ids and link.confidence > confidence - 0.15, text
-        assert text == "57 12" or "look up: known" in link.explanation.route[1], text
+        known = link.corrected or "look up: known" in link.explanation.route[1]
+        assert text == "57 12" or known, text
     facts = linker.index.describe()
     assert (facts["corpus_mentions"], facts["corrections"]) == (5, 3)
     assert (facts["corpora"], facts["additions"][:2]) == (
@@ -115,3 +117,10 @@ def test_it_can_be_restricted_and_added_to(format_1, tmp_path):
     add_to_index(folder, [Concept("LOCAL:2", ("Skin cancer",), parents=("D009369",))])
     cancers = Linker.load(folder).restrict(branch="MESH:D009369")
     assert cancers.link("skin cancer").ids == ["LOCAL:2"]
+
+
+def test_its_corrections_can_be_mended_and_told_apart(large):
+    add_to_index(large, corrections={"spread to organs": "L:7", "CANCER": "L:3", "cancer?": None})
+    texts = ["Spread-to-organ", "cancer", "cancers", "CANCER", "cancer?"]
+    links = Linker.load(large).link_many(texts)
+    assert [link.ids for link in links] == [["L:7"], ["L:2"], ["L:2"], ["L:3"], []]

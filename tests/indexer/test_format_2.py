@@ -20,7 +20,7 @@ def test_another_normalizer_derives_the_keys_again(concepts, tmp_path, monkeypat
 
     before, linker = snapshot(folder), Linker.load(folder)
     assert not any(key.endswith(" old") for key in linker.index.names.keys)
-    links = linker.link_many(["twin lump", "chill", "gout"])
+    links = linker.link_many(["twin lump", "Chills", "gout"])
     assert [link.ids for link in links] == [both, ["MESH:D011014"], ["A:1"]]
     assert snapshot(folder) == before
 
