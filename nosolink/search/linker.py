@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from itertools import batched, chain, islice
 from os import PathLike
 from pathlib import Path
@@ -38,6 +38,7 @@ from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
 _SIBLINGS = {"builtin": "mondo", "mondo": "builtin"}
+_sibling_vocabulary = cache(Vocabulary.builtin)  # a server lays its file over at each change
 _BATCH = 512  # mentions in the pipeline at a time, which bounds memory
 
 
@@ -89,7 +90,7 @@ class Linker:
         self._remake: Callable[[], Linker] = partial(self._like, index)  # without the overlay
         self._overlay = Overlay(index)
         self._later: list[Correction] = []
-        self._sibling: str | None = None  # of a built-in vocabulary, the name of the other
+        self._sibling = _SIBLINGS.get(index.origin.vocabulary)  # the other built-in vocabulary
 
     @classmethod
     def load(
@@ -130,7 +131,6 @@ class Linker:
         )
         if index is None:
             linker._remake = partial(_reopen_builtin, linker._like, name, builtin_folder(name).name)
-            linker._sibling = _SIBLINGS[name]
         else:
             linker._remake = partial(_reopen, linker._like, Path(index).absolute(), loaded.stamp)
         return linker if corrections is None else linker.with_corrections(corrections)
@@ -164,6 +164,11 @@ class Linker:
         if isinstance(corrections, str | PathLike):
             corrections = read_corrections(corrections)
         return _overlaid(self, as_rows(corrections or ()), self._sibling)
+
+    @property
+    def corrections(self) -> Sequence[Correction]:
+        """Those that it was given by `with_corrections`."""
+        return self._later
 
     def __copy__(self) -> Self:
         linker = object.__new__(type(self))
@@ -337,7 +342,7 @@ class Linker:
 
 def _overlaid[L: Linker](plain: L, later: list[Correction], sibling: str | None) -> L:
     linker, whole = copy(plain), plain._pipeline.whole or plain._pipeline
-    other = partial(Vocabulary.builtin, sibling) if sibling else None
+    other = partial(_sibling_vocabulary, sibling) if sibling else None
     linker._overlay = Overlay(whole.index, later, plain.to, other)
     linker._later, linker._sibling = later, sibling
     return linker
