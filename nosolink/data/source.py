@@ -46,9 +46,9 @@ def is_gzipped(path: StrPath) -> bool:
 class Source:
     """A file, gzipped if its name says so, or standard input for "-". UTF-8 unless told."""
 
-    def __init__(self, path: StrPath, encoding: str | None = None) -> None:
-        self.name = "standard input" if path == "-" else os.fspath(path)
-        self.suffix = suffix_of(path)
+    def __init__(self, path: StrPath, encoding: str | None = None, *, name: str = "") -> None:
+        self.name = name or ("standard input" if path == "-" else os.fspath(path))
+        self.suffix = suffix_of(name or path)
         self.encoding = encoding
         try:
             "".encode(encoding or "utf-8")

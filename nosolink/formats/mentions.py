@@ -59,6 +59,7 @@ class Mentions:
     records: Iterator[tuple[list[str], Record]] | None = None
     files: list[Path] = field(default_factory=list)
     share_read: Callable[[], float | None] = lambda: None
+    reviewed: bool = False  # whether a table of results says which of them are corrections
     running: ClassVar[bool] = False  # whether it is running text, with its mentions yet to be found
 
     def keys(self, rows: list[Row]) -> list[tuple[str, str]]:

@@ -40,7 +40,8 @@ def read_delimited(source: Source, layout: Layout) -> Table:
         start = next((n for n in heads[delimiter] if n > number), len(first) + 1)
     below = chain(first[start - 1 :], lines)
     records = Splitter(delimiter, layout.quotes).records(source, below, start, len(header))
-    return Table(source.name, header, _rows(records, len(header)))
+    between = None if delimiter == _UNDIVIDED else delimiter
+    return Table(source.name, header, _rows(records, len(header)), delimiter=between)
 
 
 def is_divided(head: Head) -> bool:

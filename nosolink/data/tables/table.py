@@ -117,6 +117,7 @@ class Table:
     unit: str = "line"
     schema: Any = None  # Arrow's, where the format has one
     sheet: Sheet | None = None
+    delimiter: str | None = None  # of a text file with several columns
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that there is, in any case or spacing."""

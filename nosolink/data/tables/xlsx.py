@@ -19,7 +19,7 @@ def read_xlsx(source: Source, layout: Layout) -> Table:
     """Read the one sheet that has the header."""
     source.keep()
     book = _open(source, results=False)
-    titles = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    titles = _visible(book)
     if layout.sheet is not None:
         asked = layout.sheet.strip().casefold()
         titles = [s.title for s in book.worksheets if s.title.strip().casefold() == asked]
@@ -36,6 +36,14 @@ def read_xlsx(source: Source, layout: Layout) -> Table:
     rows = _rows(chain(head.items(), rests[title]), width)
     sheet = Sheet(source, book[title]._worksheet_path, number)
     return Table(source.name, names, rows, "row", sheet=sheet)
+
+
+def sheet_titles(source: Source) -> list[str]:
+    return _visible(_open(source, results=False))
+
+
+def _visible(book: Any) -> list[str]:
+    return [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
 def _find_header(source: Source, heads: Mapping[str, Head], layout: Layout) -> tuple[str, int]:

@@ -87,6 +87,7 @@ class TableWriter(Writer):
 
         span = SPAN if self.mentions.running else ()
         details = detail_columns(roll_up=bool(self.linker.roll_up))
+        details += ("corrected",) if self.mentions.reviewed else ()
         results = (_numbered(name, number) for name in names)
         return [*map(free, span), *results, *(free(n) for n in details if n not in span)]
 
@@ -102,6 +103,8 @@ class TableWriter(Writer):
         details = detail_cells(link, roll_up=bool(self.linker.roll_up))
         if self.mentions.running:  # the span has said it
             del details[detail_columns().index("assertion")]
+        if self.mentions.reviewed:
+            details.append("yes" if link.corrected else "")
         return [*result_cells(link), *candidates, fault, *details]
 
 
