@@ -3,18 +3,22 @@
 A scan gives each query k distinct rows, for any k up to `GPU_DEPTH` and the number of vectors.
 """
 
-import threading
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib.util import find_spec
+from contextlib import contextmanager, suppress
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
 from nosolink.errors import NosolinkError
+from nosolink.indexer.faiss_gpu import FaissGpu, NoCardError, faiss_is_built_for_gpus
+from nosolink.indexer.torch_scan import torch_has_gpu, torch_scan
 from nosolink.indexer.vectors import as_array, exact_part
 from nosolink.native import faiss
+from nosolink.scheduling import gpus_are_withheld
+
+log = logging.getLogger(__name__)
 
 Device = Literal["auto", "cpu", "cuda"]
 Scan = Callable[[Floats, int], Ints]
@@ -22,8 +26,7 @@ Scan = Callable[[Floats, int], Ints]
 GPU_DEPTH = 2048  # the largest k that FAISS searches on a GPU
 _SHARE_FROM = 2**21  # pairs of vectors, or a millisecond or two of scanning
 _RESCORE_COST = 100  # codes scanned in the time that one exact vector is fetched
-_TORCH_SCORES = 2**28  # scores held on the card at a time
-_TORCH_GROUP = 32
+_GPU_FROM = 4096  # fewer vectors than this are not worth a card
 
 
 @contextmanager
@@ -52,29 +55,44 @@ def open_scan(store: Any, device: str, *, exact: bool = False, float16: bool = F
     """The scan for a device. Only "cuda" may fall back on torch, since that import is slow."""
     if device not in get_args(Device):
         raise NosolinkError(f"unknown device {device!r}; choose auto, cpu or cuda")
-    try:
-        if device != "cpu" and faiss.get_num_gpus():
-            return faiss_gpu_scan(store, float16=float16)
-        if device == "cuda" and torch_has_gpu():
-            return torch_scan(store, "cuda", float16=float16)
-    except RuntimeError as error:  # as when the card is full
-        if device == "cuda":
-            cause = " ".join(str(error).split())
-            raise NosolinkError(f"the GPU could not take the index: {cause}") from error
     if device == "cuda":
-        raise NosolinkError(
-            "no usable GPU: cuda needs an NVIDIA card, and either faiss-gpu in place of faiss-cpu "
-            "(`make gpu` installs it) or a CUDA build of torch"
-        )
-    return cpu_scan(store, exact=exact)
+        return _cuda_scan(store, float16=float16)
+    on_cpu = cpu_scan(store, exact=exact)
+    if device == "auto" and store.ntotal >= _GPU_FROM and faiss_is_built_for_gpus():
+        return _while_it_works(faiss_gpu_scan(store, float16=float16), on_cpu)
+    return on_cpu
 
 
-def torch_has_gpu() -> bool:
-    if not find_spec("torch"):
-        return False
-    import torch
+def _cuda_scan(store: Any, *, float16: bool) -> Scan:
+    if faiss_is_built_for_gpus():
+        with suppress(NoCardError):
+            scan = faiss_gpu_scan(store, float16=float16)
+            scan(as_array(store)[:1], 1)  # if it is to fail, then before any work is done
+            return scan
+    if torch_has_gpu():
+        return torch_scan(store, "cuda", float16=float16)
+    raise NosolinkError(
+        "no usable GPU: cuda needs an NVIDIA card, and either faiss-gpu in place of faiss-cpu "
+        "(`make gpu` installs it) or a CUDA build of torch"
+    )
 
-    return torch.cuda.is_available()
+
+def _while_it_works(on_gpu: Scan, on_cpu: Scan) -> Scan:
+    """The card until its first failure, and the CPU from that batch on."""
+    failed = False
+
+    def scan(queries: Floats, k: int) -> Ints:
+        nonlocal failed
+        if not failed and not gpus_are_withheld():
+            try:
+                return on_gpu(queries, k)
+            except NosolinkError as error:
+                if not failed and not isinstance(error, NoCardError):
+                    log.warning(f"Searching on the CPU, since {error}")
+                failed = True
+        return on_cpu(queries, k)
+
+    return scan
 
 
 def cpu_scan(store: Any, *, exact: bool) -> Scan:
@@ -90,47 +108,16 @@ def cpu_scan(store: Any, *, exact: bool) -> Scan:
 
 
 def faiss_gpu_scan(store: Any, *, float16: bool) -> Scan:
-    """An exact flat index, copied to every GPU."""
-    options = faiss.GpuMultipleClonerOptions()
-    options.useFloat16 = float16
-    on_gpu = faiss.index_cpu_to_all_gpus(exact_part(store), options)
-    lock = threading.Lock()  # a GPU index is not safe even for two readers
-
-    def scan(queries: Floats, k: int) -> Ints:
-        with lock:
-            return _search(on_gpu, queries, k)
-
-    return scan
+    """An exact flat index, which goes to the card at the first scan."""
+    index = FaissGpu(store, float16=float16)
+    return lambda queries, k: _filled(index.search(queries, k))
 
 
 def _search(index: Any, queries: Floats, k: int) -> Ints:
+    return _filled(index.search(queries, k)[1])
+
+
+def _filled(rows: Ints) -> Ints:
     """FAISS pads with -1 when it cannot rank, as for a zero query, which is as near to any row."""
-    rows: Ints = index.search(queries, k)[1]
-    rows[rows[:, -1] < 0] = np.arange(k)
+    rows[rows[:, -1] < 0] = np.arange(rows.shape[1])
     return rows
-
-
-def torch_scan(store: Any, device: str, *, float16: bool) -> Scan:
-    """An exact scan as a matrix product.
-
-    The k best rows lie in the k groups with the best maxima, so only those groups are ranked.
-    """
-    import torch
-
-    count, kind = store.ntotal, torch.float16 if float16 else torch.float32
-    vectors = torch.tensor(as_array(store), dtype=kind, device=device)
-    vectors = torch.nn.functional.pad(vectors, (0, 0, 0, -count % _TORCH_GROUP))
-    members = torch.arange(len(vectors), device=device).view(-1, _TORCH_GROUP)
-
-    def best(block: torch.Tensor, k: int) -> torch.Tensor:
-        scores = block.to(vectors.device).to(kind) @ vectors.T
-        scores[:, count:] = -torch.inf
-        maxima = scores.unflatten(1, members.shape).amax(2)
-        rows = members[maxima.topk(min(k, len(members)), sorted=False).indices].flatten(1)
-        return rows.gather(1, scores.gather(1, rows).topk(k).indices)
-
-    def scan(queries: Floats, k: int) -> Ints:
-        blocks = torch.from_numpy(queries).split(max(1, _TORCH_SCORES // count))
-        return np.asarray(torch.cat([best(block, k) for block in blocks]).cpu())
-
-    return scan

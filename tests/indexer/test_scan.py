@@ -1,11 +1,8 @@
-"""One contract for every scan that this machine can run, and how a scan is chosen."""
+"""One contract for every scan that this machine can run. It needs no more of nosolink."""
 
 import os
-import re
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
@@ -16,49 +13,19 @@ import faiss
 import numpy as np
 import pytest
 
-import nosolink
-from nosolink import Linker, NosolinkError
 from nosolink.arrays import unit
-from nosolink.data.corpora import labelled_mentions, read_corpus
-from nosolink.data.vocabularies import read_vocabulary
-from nosolink.indexer import build_index
+from nosolink.indexer import faiss_gpu, torch_scan
 from nosolink.indexer import scan as scans
 from nosolink.indexer.vectors import exact_part, store_vectors
 
 FAISS_GPU = faiss.get_num_gpus() > 0
-TORCH_GPU = scans.torch_has_gpu()
-
-
-class StandIn:
-    """A CPU index in the place of FAISS's GPU one, with the limits that FAISS documents.
-
-    It tests our side of the calls, and says nothing about a card.
-    """
-
-    def __init__(self, flat, options):
-        assert isinstance(flat, faiss.IndexFlat)
-        self.kind = np.float16 if options.useFloat16 else np.float32
-        self.flat, self.busy = faiss.IndexFlatIP(flat.d), threading.Lock()
-        self.flat.add(flat.reconstruct_n().astype(self.kind))
-
-    def search(self, queries, k):
-        assert k <= 2048
-        assert self.busy.acquire(blocking=False), "two threads are in the GPU index"
-        time.sleep(0.0001)
-        found = self.flat.search(queries.astype(self.kind), k)
-        self.busy.release()
-        return found
-
-
-def plug_in(patch, copy=StandIn):
-    patch.setattr(faiss, "get_num_gpus", lambda: 1)
-    patch.setattr(faiss, "GpuMultipleClonerOptions", SimpleNamespace, raising=False)
-    patch.setattr(faiss, "index_cpu_to_all_gpus", copy)
+TORCH_GPU = torch_scan.torch_has_gpu()
 
 
 def stand_in_scan(store, *, float16):
     with pytest.MonkeyPatch.context() as patch:
-        plug_in(patch)
+        patch.setattr(faiss, "get_compile_options", lambda: "GPU")
+        patch.setattr(faiss_gpu, "_PROGRAM", Path(__file__).with_name("stand_in_worker.py"))
         return scans.open_scan(store, "cuda", float16=float16)
 
 
@@ -75,13 +42,13 @@ SCANS = [
     pytest.param((partial(scans.cpu_scan, exact=False), None), id="codes"),
     pytest.param((partial(scans.cpu_scan, exact=True), 1e-5), id="exact"),
     *both_precisions(
-        "torch-cpu", partial(scans.torch_scan, device="cpu"), find_spec("torch"), "torch"
+        "torch-cpu", partial(torch_scan.torch_scan, device="cpu"), find_spec("torch"), "torch"
     ),
     *both_precisions(
-        "torch-gpu", partial(scans.torch_scan, device="cuda"), TORCH_GPU, "CUDA torch"
+        "torch-gpu", partial(torch_scan.torch_scan, device="cuda"), TORCH_GPU, "CUDA torch"
     ),
     *both_precisions("faiss-gpu", scans.faiss_gpu_scan, FAISS_GPU, "faiss-gpu and a card"),
-    *both_precisions("stand-in", stand_in_scan, True, "nothing"),
+    *both_precisions("stand-in", stand_in_scan, sys.platform == "linux", "Linux"),
 ]
 
 
@@ -144,6 +111,11 @@ def test_a_scan_takes_an_empty_batch(case):
     assert case.scan(case.queries[:0], 3).shape == (0, 3)
 
 
+def test_a_scan_takes_a_batch_of_many_blocks(case):
+    rows = case.scan(np.tile(case.queries, (200, 1)), case.k)
+    assert (rows == np.tile(case.targets, 200)[:, None]).any(axis=1).all()
+
+
 def test_rows_depend_on_neither_the_batch_nor_other_threads(case):
     together = case.scan(np.tile(case.queries, (10, 1)), case.k)[-len(case.queries) :]
     with ThreadPoolExecutor(4) as pool:
@@ -157,8 +129,8 @@ def test_rows_depend_on_neither_the_batch_nor_other_threads(case):
 def test_the_torch_scan_joins_its_blocks(stored, monkeypatch):
     pytest.importorskip("torch")
     vectors, store = stored
-    monkeypatch.setattr(scans, "_TORCH_SCORES", 3 * len(vectors))
-    rows = scans.torch_scan(store, "cpu", float16=False)(vectors[:7], 1)
+    monkeypatch.setattr(torch_scan, "_SCORES", 3 * len(vectors))
+    rows = torch_scan.torch_scan(store, "cpu", float16=False)(vectors[:7], 1)
     assert rows.ravel().tolist() == list(range(7))
 
 
@@ -201,76 +173,5 @@ child.kill()
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
 def test_a_forked_worker_can_scan_after_its_parent_used_threads():
     environment = os.environ | {"OMP_NUM_THREADS": "2"}
-    assert subprocess.check_output([sys.executable, "-c", FORK], env=environment).strip() == b"0"
-
-
-@pytest.mark.skipif(FAISS_GPU or TORCH_GPU, reason="this machine has a GPU")
-def test_without_a_gpu_auto_uses_the_cpu_and_cuda_says_what_to_install(tiny_folder, run):
-    assert Linker.load(tiny_folder, device="auto").link("pnuemonia").ids == ["MESH:D011014"]
-    done = run("link", "pneumonia", "--index", tiny_folder, "--device", "cuda")
-    assert done.returncode and not done.stdout
-    assert "make gpu" in done.stderr and len(done.stderr.splitlines()) == 1
-
-
-def test_an_unknown_device_is_refused(tiny):
-    with pytest.raises(NosolinkError, match="unknown device 'gpu'"):
-        Linker(tiny.index, device="gpu")
-
-
-def test_a_gpu_gives_the_links_of_the_exact_cpu_scan(builtin, monkeypatch):
-    texts = ["scarred kidneys", "breast and ovarian cancers", "blood pressure too high", "ALS"]
-    if not (FAISS_GPU or TORCH_GPU):
-        plug_in(monkeypatch)
-    expected = Linker(builtin.index, device="cpu", exact=True).link_many(texts, top_k=3)
-    assert Linker(builtin.index, device="cuda").link_many(texts, top_k=3) == expected
-
-
-def test_a_full_card_is_passed_over_by_auto_and_reported_by_cuda(stored, monkeypatch):
-    def full(*_):
-        raise RuntimeError("alloc fail\nout of memory")
-
-    vectors, store = stored
-    plug_in(monkeypatch, full)
-    assert 0 in scans.open_scan(store, "auto")(vectors[:1], 5)
-    with pytest.raises(NosolinkError, match="could not take the index: alloc fail out of memory"):
-        scans.open_scan(store, "cuda")
-
-
-@pytest.mark.skipif("GPU" not in faiss.get_compile_options(), reason="needs faiss-gpu")
-def test_the_gpu_wheel_has_every_name_that_we_call():
-    code = "".join(path.read_text("utf-8") for path in Path(nosolink.__file__).parent.rglob("*.py"))
-    names = set(re.findall(r"\bfaiss\.(\w+)", code))
-    assert "index_cpu_to_all_gpus" in names
-    assert names <= set(dir(faiss))
-    options = faiss.GpuMultipleClonerOptions()
-    assert (options.useFloat16, options.shard) == (False, False)
-
-
-def test_the_codes_keep_the_exact_scans_top_concept(data):
-    index = build_index(read_vocabulary(data / "medic/medic_06Jul2012.txt"))
-    corpora = [
-        data / "ncbi/NCBIdevelopset_corpus.txt",
-        data / "bc5cdr/CDR_DevelopmentSet.PubTator.txt",
-    ]
-    texts = [text for text, _ in labelled_mentions(read_corpus(*corpora))]
-    quick, exact = (
-        Linker(index, device="cpu", exact=exact).search(texts, top_k=1) for exact in (False, True)
-    )
-    assert np.mean([a[0].id == b[0].id for a, b in zip(quick, exact, strict=True)]) >= 0.999
-
-
-def test_the_gpu_benchmark_runs_to_its_end_on_stand_ins(tiny, monkeypatch):
-    pytest.importorskip("torch")
-    from benchmarks import scans as benchmark
-
-    plug_in(monkeypatch)
-    for name, value in {
-        "GPU_QUERIES": 64,
-        "card": lambda: "no card",
-        "torch_has_gpu": lambda: True,
-        "torch_scan": lambda store, _, **options: scans.torch_scan(store, "cpu", **options),
-        "matrix_rate": partial(benchmark.matrix_rate, device="cpu", size=32),
-    }.items():
-        monkeypatch.setattr(benchmark, name, value)
-    markdown = benchmark.on_gpu(tiny.index, tiny.index.encoder.encode_keys(["lung", "tumor"]))
-    assert markdown.count("| 100.00% |") == 4
+    command = [sys.executable, "-P", "-c", FORK]
+    assert subprocess.check_output(command, env=environment).strip() == b"0"
