@@ -8,6 +8,11 @@ class NosolinkError(ValueError):
     """Bad input or a missing piece, with a one-line message that names the cause."""
 
 
+def first_line(error: BaseException) -> str:
+    """As much of another library's message as fits in one of ours."""
+    return str(error).strip().partition("\n")[0]
+
+
 @contextmanager
 def needs_extra(extra: str, how: str = "") -> Iterator[None]:
     """Turn a failed import into advice on which extra to install, and `how` if not with pip."""

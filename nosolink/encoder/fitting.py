@@ -11,6 +11,7 @@ from rich.progress import Progress
 
 from nosolink.errors import NosolinkError
 from nosolink.native import warn_of_clash
+from nosolink.scheduling import gpus_are_withheld
 
 warn_of_clash("torch")  # all that trains imports this module
 
@@ -28,7 +29,8 @@ class Task(Protocol):
 def torch_device(device: str) -> torch.device:
     if device == "cuda" and not torch.cuda.is_available():
         raise NosolinkError("torch sees no GPU; install a CUDA build of torch, or use the CPU")
-    return torch.device("cuda" if device != "cpu" and torch.cuda.is_available() else "cpu")
+    wanted = device == "cuda" or (device == "auto" and not gpus_are_withheld())
+    return torch.device("cuda" if wanted and torch.cuda.is_available() else "cpu")
 
 
 def fit(

@@ -12,7 +12,7 @@ import numpy as np
 
 from nosolink.arrays import Floats, unit
 from nosolink.encoder.base import Encoder, Pooling
-from nosolink.errors import NosolinkError, needs_extra
+from nosolink.errors import NosolinkError, first_line, needs_extra
 from nosolink.native import warn_of_clash
 
 warn_of_clash("torch")
@@ -37,6 +37,7 @@ class TransformerEncoder(Encoder):
 
     def __init__(self, model: SentenceTransformer) -> None:
         self.model = model
+        self._device: str | None = None
 
     @classmethod
     def pretrained(cls, source: str, pooling: Pooling | None = None) -> Self:
@@ -51,17 +52,32 @@ class TransformerEncoder(Encoder):
         return cls(model)
 
     def to(self, device: str) -> Self:
-        self.model.to(torch_device(device))
+        self._device = device
+        if device != "auto":  # which takes a card only when there is work for it
+            self.model.to(torch_device(device))
         return self
 
     def encode_keys(self, keys: Sequence[str]) -> Floats:
         if not keys:
             return np.empty((0, self.model.get_embedding_dimension()), np.float32)
-        bar = len(keys) >= _MANY and sys.stderr.isatty()
         with _LOCK:
-            return unit(
-                self.model.encode(list(keys), prompt="", batch_size=_BATCH, show_progress_bar=bar)
+            if self._device != "auto":
+                return self._encode(keys)
+            try:
+                return self._encode(keys, str(torch_device("auto")))
+            except RuntimeError as error:
+                if torch_device("auto").type == "cpu":
+                    raise
+                log.warning(f"Encoding on the CPU, since the GPU failed: {first_line(error)}")
+            return self.to("cpu")._encode(keys)
+
+    def _encode(self, keys: Sequence[str], device: str | None = None) -> Floats:
+        bar = len(keys) >= _MANY and sys.stderr.isatty()
+        return unit(
+            self.model.encode(
+                list(keys), prompt="", batch_size=_BATCH, show_progress_bar=bar, device=device
             )
+        )
 
     def write(self, folder: Path) -> None:
         with _without_bars():
@@ -83,7 +99,7 @@ def _open(source: str) -> SentenceTransformer:
             cause = "the model comes with code of its own, which nosolink never runs"
         else:
             what = "a model that" if Path(source).exists() else "a folder, nor a hub model that"
-            cause = f"not {what} can be opened ({str(error).strip().partition(chr(10))[0]})"
+            cause = f"not {what} can be opened ({first_line(error)})"
         raise NosolinkError(f"{source}: {cause}") from error
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
-from nosolink.errors import NosolinkError
+from nosolink.errors import NosolinkError, first_line
 from nosolink.indexer.vectors import as_array
 
 _SCORES = 2**28  # scores held on the card at a time
@@ -28,8 +28,7 @@ def _reported() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:  # as when the card is full
-        cause = str(error).strip().partition("\n")[0]
-        raise NosolinkError(f"the GPU failed: {cause}") from error
+        raise NosolinkError(f"the GPU failed: {first_line(error)}") from error
 
 
 @_reported()

@@ -75,6 +75,22 @@ def test_pickling_threads_and_empty_batches(bert):
     assert encoder.encode([]).shape == (0, 16)
 
 
+def test_auto_goes_on_with_the_cpu_when_the_card_fails(bert, monkeypatch, caplog):
+    encoder = load_encoder(bert).to("cpu")
+    expected, encode = encoder.encode(KEYS), encoder.model.encode
+
+    def on_a_full_card(keys, device, **options):
+        if device == "cuda":
+            raise torch.OutOfMemoryError("CUDA out of memory.\nAdvice")
+        return encode(keys, device=device, **options)
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(encoder.model, "encode", on_a_full_card)
+    encoder.to("auto")
+    assert np.allclose([encoder.encode(KEYS), encoder.encode(KEYS)], expected)
+    assert caplog.text.count("the GPU failed: CUDA out of memory.") == 1
+
+
 def test_fine_tuning_learns_and_leaves_the_start_alone(bert, concepts):
     def margin(encoder):
         name, synonym, other = encoder.encode(["hypertension", "high blood pressure", "pneumonia"])
