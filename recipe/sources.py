@@ -14,8 +14,7 @@ from typing import Any, NoReturn
 from xml.etree import ElementTree
 
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.obo_graph import curie
-from nosolink.data.ontology import ontology
+from nosolink.data.ontology import curie, ontology
 from nosolink.data.source import Source
 from nosolink.data.vocabularies import read_vocabulary
 from recipe.pins import pinned_file, wheel_member

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.ontology import ontology, releases
+from nosolink.data.ontology import Term, curie, published
 from nosolink.data.source import Source
 from nosolink.errors import NosolinkError
 
@@ -14,66 +15,92 @@ from nosolink.errors import NosolinkError
 _VALUE = re.compile(r"(?:\\.|(?!\{\s?[^\s={}]{1,200}+=)[^\\!])*+")
 _SYNONYM = re.compile(r'"((?:\\.|[^\\"])*+)"\s*+(\w*)')
 _ESCAPE = re.compile(r"\\(.)")
-_TAGS = {"id", "name", "alt_id", "is_a", "is_obsolete", "replaced_by", "xref", "xref_analog"}
+_MAPPING = re.compile(r'(\S*Match)\s+"?([^\s"]+)')
 
-Term = defaultdict[str, list[str]]
+Stanza = defaultdict[str, list[str]]
 
 
 def read_obo(source: Source) -> Vocabulary:
-    """The terms that have a name and are not obsolete, and the release.
+    """The ontology's own terms that have a name and are not obsolete, and the release.
 
     Only exact synonyms become names: a broad, narrow or related one means something else.
     """
     source.keep()
-    live, successors = [], {}
-    for number, term in _terms(source):
-        if len(term["id"]) != 1:
-            raise NosolinkError(f"{source}, line {number}: a term needs exactly one id")
-        id_ = term["id"][0]
-        if "true" in map(str.lower, term["is_obsolete"]):
-            successors[id_] = term["replaced_by"]
-        elif term["name"]:
-            names = (*term["name"], *term["synonym"])
-            xrefs = tuple(map(_xref, term["xref"] + term["xref_analog"]))
-            live.append(Concept(id_, names, tuple(term["alt_id"]), tuple(term["is_a"]), xrefs))
     header = _header(source)
-    name = header.get("ontology", "")
-    return ontology(live, successors, releases(source, name, header.get("data-version", "")))
+    declared = (value.split() for tag, value in header if tag == "idspace")
+    short = partial(_short, spaces={words[0]: words[1] for words in declared if words[1:]})
+    live, successors = [], {}
+    for number, stanza in _stanzas(source):
+        if len(ids := _values(stanza["id"])) != 1:
+            raise NosolinkError(f"{source}, line {number}: a term needs exactly one id")
+        if "true" in map(str.lower, _values(stanza["is_obsolete"])):
+            successors[short(ids[0])] = list(map(short, _values(stanza["replaced_by"])))
+        elif names := _values(stanza["name"]):
+            live.append(_term(short(ids[0]), (*names, *stanza["synonym"]), stanza, short))
+    tags = dict(header)
+    name, version = tags.get("ontology", ""), tags.get("data-version", "")
+    return published(source, name, version, live, successors)
 
 
-def _header(source: Source) -> dict[str, str]:
+def _term(id_: str, names: tuple[str, ...], stanza: Stanza, short: Callable[[str], str]) -> Term:
+    xrefs = [
+        (short(value.partition(' "')[0]), line.partition("{")[2])
+        for line in stanza["xref"] + stanza["xref_analog"]
+        for value in _values([line])
+    ]
+    mappings = filter(None, map(_MAPPING.match, stanza["property_value"]))
+    # A parent with a `gci_` qualifier is one only in some species or other circumstance.
+    parents = _values(line for line in stanza["is_a"] if "gci_relation=" not in line)
+    alt_ids = tuple(map(short, _values(stanza["alt_id"])))
+    concept = Concept(id_, names, alt_ids, tuple(map(short, parents)), tuple(x for x, _ in xrefs))
+    return Term(concept, xrefs + [(short(found[2]), found[1]) for found in mappings])
+
+
+def _short(id_: str, spaces: dict[str, str]) -> str:
+    """An id in its usual form. `spaces` gives the address that each declared prefix stands for."""
+    prefix, _, local = id_.partition(":")
+    if spaces.get(prefix, "").endswith(("/", "#")):
+        whole = spaces[prefix] + local
+        return curie(id_ if curie(whole) == whole else whole)
+    if "://" in id_ and curie(id_) == id_:
+        for prefix, base in sorted(spaces.items(), key=lambda space: -len(space[1])):
+            if id_.startswith(base):
+                return curie(f"{prefix}:{id_.removeprefix(base)}")
+    return curie(id_)
+
+
+def _header(source: Source) -> list[tuple[str, str]]:
     lines = takewhile(lambda line: not line.startswith("["), map(str.strip, source.lines()))
-    return {tag: value.strip() for tag, _, value in (line.partition(":") for line in lines)}
+    return [(tag, value.strip()) for tag, _, value in (line.partition(":") for line in lines)]
 
 
-def _terms(source: Source) -> Iterator[tuple[int, Term]]:
-    """Each [Term] stanza's first line, and its values by tag."""
-    start, term = 0, Term(list)
+def _stanzas(source: Source) -> Iterator[tuple[int, Stanza]]:
+    """Each [Term] stanza's first line, and by tag its exact synonyms and the rest of its lines."""
+    start, stanza = 0, Stanza(list)
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         if line.startswith("["):
             if start:
-                yield start, term
-            start, term = number if line.lower().startswith("[term]") else 0, Term(list)
+                yield start, stanza
+            start, stanza = number if line.lower().startswith("[term]") else 0, Stanza(list)
         elif start and line and not line.startswith("!"):
             tag, colon, rest = line.partition(":")
             if not colon:
                 raise NosolinkError(f"{source}, line {number}: expected tag: value")
             tag, rest = tag.rstrip().lower(), rest.lstrip()
-            if tag in ("synonym", "exact_synonym"):
-                if not (synonym := _SYNONYM.match(rest)):
-                    raise NosolinkError(f"{source}, line {number}: a synonym must be in quotes")
-                if tag == "exact_synonym" or synonym[2].upper() == "EXACT":
-                    term["synonym"].append(_unescaped(synonym[1]))
-            elif tag in _TAGS and (value := _VALUE.match(rest)) and value[0].strip():
-                term[tag].append(_unescaped(value[0]))
+            if tag not in ("synonym", "exact_synonym"):
+                stanza[tag].append(rest)
+            elif not (synonym := _SYNONYM.match(rest)):
+                raise NosolinkError(f"{source}, line {number}: a synonym must be in quotes")
+            elif tag == "exact_synonym" or synonym[2].upper() == "EXACT":
+                stanza["synonym"].append(_unescaped(synonym[1]))
     if start:
-        yield start, term
+        yield start, stanza
+
+
+def _values(lines: Iterable[str]) -> list[str]:
+    found = map(_VALUE.match, lines)
+    return [_unescaped(value[0]) for value in found if value and value[0].strip()]
 
 
 def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda escape: " " if escape[1] in "ntW" else escape[1], text).strip()
-
-
-def _xref(value: str) -> str:
-    id_ = value.partition(' "')[0]
-    return f"O{id_}" if id_.startswith("MIM:") else id_

@@ -1,29 +1,15 @@
 """Ontologies as OBO Graph JSON."""
 
 import json
-import re
 from collections import defaultdict
 from typing import Any
 
 from nosolink.data.concepts import Concept, Vocabulary
-from nosolink.data.ontology import ontology, releases
+from nosolink.data.ontology import Term, curie, published
 from nosolink.data.source import Source
 from nosolink.errors import NosolinkError
 
-_IRI = re.compile(r"https?://.*[/#]([A-Za-z][A-Za-z0-9]*)_([^/#]+)")
-
 Json = dict[str, Any]
-
-
-def curie(iri: str) -> str:
-    """The short form of an id. An address that is not in the OBO style stays whole.
-
-    >>> curie("http://purl.obolibrary.org/obo/MONDO_0004992"), curie("MIM:277900")
-    ('MONDO:0004992', 'OMIM:277900')
-    """
-    if found := _IRI.fullmatch(iri):
-        return f"{found[1]}:{found[2]}"
-    return f"O{iri}" if iri.startswith("MIM:") else iri
 
 
 def read_obo_graph(source: Source) -> Vocabulary:
@@ -32,7 +18,7 @@ def read_obo_graph(source: Source) -> Vocabulary:
     Only exact synonyms become names: a broad, narrow or related one means something else.
     """
     try:
-        return _read(source, json.loads("".join(source.lines()))["graphs"])
+        return _read(source, json.loads(source.read())["graphs"])
     except json.JSONDecodeError as error:
         raise NosolinkError(f"{source}, line {error.lineno}: not JSON ({error.msg})") from error
     except KeyError as error:
@@ -55,13 +41,27 @@ def _read(source: Source, graphs: list[Json]) -> Vocabulary:
             names = (node["lbl"], *_values(meta, "synonyms", "hasExactSynonym"))
             alt_ids = map(curie, _values(meta, "basicPropertyValues", "hasAlternativeId"))
             xrefs = map(curie, _values(meta, "xrefs"))
-            live.append(Concept(id_, names, tuple(alt_ids), tuple(parents[id_]), tuple(xrefs)))
+            concept = Concept(id_, names, tuple(alt_ids), tuple(parents[id_]), tuple(xrefs))
+            live.append(Term(concept, _remarks(meta)))
     first = graphs[0] if graphs else {}  # any others are its imports
     meta = first.get("meta") or {}
     version = meta.get("version") or "".join(
         _values(meta, "basicPropertyValues", "versionInfo")[:1]
     )
-    return ontology(live, successors, releases(source, first.get("id", ""), version))
+    return published(source, first.get("id", ""), version, live, successors)
+
+
+def _remarks(meta: Json) -> list[tuple[str, str]]:
+    """Each cross-reference with its qualifiers, and each mapping with its SKOS relation."""
+    qualified = [
+        (xref["val"], qualifier)
+        for xref in meta.get("xrefs", ())
+        for qualifier in _values(xref.get("meta") or {}, "basicPropertyValues")
+    ]
+    values = meta.get("basicPropertyValues", ())
+    return qualified + [
+        (e["val"], e["pred"]) for e in values if e.get("pred", "").endswith("Match")
+    ]
 
 
 def _values(meta: Json, key: str, predicate: str = "") -> list[str]:

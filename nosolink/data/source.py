@@ -132,10 +132,10 @@ class Source:
         """The lines from their start, with their ends."""
         return chain.from_iterable(map(lines_of, self.blocks(newline)))
 
-    def read(self, most: int) -> str:
+    def read(self, most: int | None = None) -> str:
         """The text with its own line ends, cut short if it is longer than `most` characters."""
         with self._text("") as text:
-            return _opening(text.read(most + 1))[:most]
+            return _opening(text.read(-1 if most is None else most + 1))[:most]
 
     @contextmanager
     def _text(self, newline: str | None) -> Iterator[IO[str]]:

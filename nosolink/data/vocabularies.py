@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import islice
+from typing import NoReturn
 
 from nosolink.data.concept_tables import read_concept_table
 from nosolink.data.concepts import Concept, Vocabulary
@@ -16,13 +16,23 @@ from nosolink.resources import VOCABULARIES
 
 Reader = Callable[[Source], Iterable[Concept]]
 
+
+def _refuse_owl(source: Source) -> NoReturn:
+    raise NosolinkError(
+        f"{source}: OWL and other RDF or XML are not read; download the ontology as OBO (.obo) "
+        "or OBO Graph JSON (.json), or make one with `robot convert`"
+    )
+
+
 # Each text format by how its first line starts, comments aside. Anything else is a table.
 READERS: dict[str, Reader] = {
     r"(?i)format-version:|\[term\]|\[typedef\]": read_obo,
     r'\{$|\{.*?"graphs"\s*:': read_obo_graph,
     r"[^\t,;\"]*?\|\|": read_medic_2012,
+    r"<\?xml|<rdf:RDF|<Ontology|@prefix|@base|Prefix[(:]|Ontology[(:]": _refuse_owl,
 }
 _BY_SUFFIX: dict[str, Reader] = {".obo": read_obo, ".json": read_obo_graph}
+_BY_SUFFIX |= dict.fromkeys((".owl", ".owx", ".ofn", ".omn", ".rdf", ".ttl", ".nt"), _refuse_owl)
 
 
 def read_vocabulary(path: StrPath, options: TableOptions | None = None) -> Vocabulary:
@@ -52,6 +62,6 @@ def _text_reader(source: Source) -> Reader | None:
         return reader
     if source.suffix in SUFFIXES:
         return None
-    lines = [line.strip() for line in islice(source.lines(), 200)]
+    lines = [line.strip() for line in source.read(2**18).splitlines()]
     first = next((line for line in lines if line and line[0] not in "#!"), "")
     return next((reader for start, reader in READERS.items() if re.match(start, first)), None)

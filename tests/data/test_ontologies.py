@@ -7,6 +7,7 @@ import pytest
 
 from nosolink import Concept, NosolinkError
 from nosolink.data.concepts import Vocabulary
+from nosolink.data.source import LINE_LIMIT
 from nosolink.data.vocabularies import read_vocabulary
 
 PURL = "http://purl.obolibrary.org/obo/"
@@ -151,3 +152,105 @@ def test_commands_take_a_built_in_vocabulary_by_name(command, monkeypatch, tmp_p
     assert f"{name} source 11: 2026" in command("build", name, "--output", "index")[2]
     assert f"{name} source 11: 2026" in command("info", name)[1]
     assert f"nosolink build {name} -o DIR" in command("add", name, "more.csv")[0]
+
+
+def obo(header, *terms):
+    return "\n\n[Term]\n".join([header, *(term.replace("; ", "\n") for term in terms)])
+
+
+@pytest.mark.parametrize("declared", ["", "idspace: efo http://www.ebi.ac.uk/efo/ \n"])
+def test_efo_has_its_usual_ids_and_keeps_the_terms_that_it_files_under_its_own(write, declared):
+    text = obo(
+        f"{declared}ontology: http://www.ebi.ac.uk/efo/efo.owl",
+        "id: efo:EFO_0000408; name: disease",
+        "id: MONDO:0005393; name: gout; is_a: efo:EFO_0000408 ! disease",
+        f"id: efo:EFO_0004274; is_obsolete: true; replaced_by: {PURL}MONDO_0005393",
+    )
+    assert read_vocabulary(write("efo.obo", text)).concepts == [
+        Concept("EFO:0000408", ("disease",)),
+        Concept("MONDO:0005393", ("gout",), parents=("EFO:0000408",), replaces=("EFO:0004274",)),
+    ]
+
+
+def test_a_declared_prefix_and_its_address_are_one_id(write):
+    text = obo(
+        'idspace: ex http://example.org/ "Ours"\nidspace: ordo http://www.orpha.net/ORDO/',
+        "id: ex:heart_attack; name: heart attack; xref: ordo:Orphanet_5",
+        "id: http://example.org/stemi; name: STEMI; is_a: ex:heart_attack; "
+        'is_a: ex:x {gci_relation="A:1"}',
+    )
+    assert read_vocabulary(write("x.obo", text)).concepts == [
+        Concept("ex:heart_attack", ("heart attack",), xrefs=("Orphanet:5",)),
+        Concept("ex:stemi", ("STEMI",), parents=("ex:heart_attack",)),
+    ]
+
+
+QUALIFIED = {
+    "MESH:D1": ["MONDO:equivalentTo", "Orphanet:1/ntbt"],
+    "GARD:2": ["MONDO:GARD"],
+    "NCIT:C3": [],
+    "ICD9:4": ["MONDO:i2s", "MONDO:relatedTo"],
+    "ICD10CM:G5": ["MONDO:mondoIsNarrowerThanSource"],
+    "ICD10CM:G6": ["Orphanet:1/ntbt"],
+    "OMIM:7": ["MONDO:includedEntryInOMIM"],
+    "MESH:D8": [],
+}
+CLOSE = "http://www.w3.org/2004/02/skos/core#closeMatch", "http://identifiers.org/mesh/D8"
+GENE = "http://identifiers.org/hgnc/1100"
+
+
+def mondo_obo():
+    sources = {x: ", ".join(f'source="{s}"' for s in said) for x, said in QUALIFIED.items()}
+    xrefs = "; ".join(
+        f"xref: {x} {{{said}}}" if said else f"xref: {x}" for x, said in sources.items()
+    )
+    return obo(
+        "format-version: 1.2\nontology: mondo/mondo-with-equivalents",
+        f"id: MONDO:1; name: gout; is_a: BFO:1; {xrefs}; property_value: closeMatch {CLOSE[1]}",
+        "id: MONDO:2; name: podagra; xref: MESH:D1",
+        "id: BFO:1; name: disposition",
+        f"id: {GENE}; name: BRCA1",
+    )
+
+
+def mondo_json():
+    xrefs = [
+        {"val": x, "meta": {"basicPropertyValues": [{"pred": "source", "val": s} for s in said]}}
+        for x, said in QUALIFIED.items()
+    ]
+    meta = {"xrefs": xrefs, "basicPropertyValues": [{"pred": CLOSE[0], "val": CLOSE[1]}]}
+    nodes = [
+        {"id": f"{PURL}MONDO_1", "lbl": "gout", "meta": meta},
+        {"id": f"{PURL}MONDO_2", "lbl": "podagra", "meta": {"xrefs": [{"val": "MESH:D1"}]}},
+        {"id": f"{PURL}BFO_1", "lbl": "disposition"},
+        {"id": GENE, "lbl": "BRCA1"},
+    ]
+    edges = [{"sub": f"{PURL}MONDO_1", "pred": "is_a", "obj": f"{PURL}BFO_1"}]
+    return json.dumps({"graphs": [{"id": f"{PURL}mondo.owl", "nodes": nodes, "edges": edges}]})
+
+
+@pytest.mark.parametrize("text", [mondo_obo, mondo_json])
+def test_imported_terms_and_inexact_cross_references_are_left_out(write, text):
+    assert read_vocabulary(write("terms", text())).concepts == [
+        Concept("MONDO:1", ("gout",), xrefs=("MESH:D1", "GARD:2", "NCIT:C3")),
+        Concept("MONDO:2", ("podagra",)),
+    ]
+
+
+def test_an_ontology_named_for_none_of_its_prefixes_keeps_every_term(write):
+    text = obo("ontology: ours", "id: MESH:D1; name: gout", "id: OMIM:2; name: acne")
+    assert len(read_vocabulary(write("x.obo", text))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.owl", ""), ("a.xml", '<?xml version="1.0"?>'), ("a", "# Ours\n@prefix : <a#> .")],
+)
+def test_owl_is_refused_with_the_formats_to_take(write, name, text):
+    with pytest.raises(NosolinkError, match=r"OWL.*download.*\.obo.*\.json"):
+        read_vocabulary(write(name, text))
+
+
+def test_a_graph_on_one_line_is_not_held_to_the_limit_of_lines(write):
+    text = json.dumps({"graphs": [GRAPH], "note": " " * 2 * LINE_LIMIT})
+    assert len(read_vocabulary(write("x", text))) == 2

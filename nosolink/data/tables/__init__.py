@@ -83,7 +83,7 @@ def read_table(
 ) -> Table:
     """The table that has the `wanted` columns. `layout` holds more fields of a `Layout`."""
     options.check(format_, source)
-    said = {"sheet": options.sheet, "header_row": options.header_row, "quotes": options.quotes}
+    layout |= {"sheet": options.sheet, "header_row": options.header_row, "quotes": options.quotes}
     read = resolve_name(f"{__name__}.{READERS[format_]}")
-    table: Table = read(source, Layout(wanted, options.character, **said, **layout))
+    table: Table = read(source, Layout(wanted, options.character, **layout))
     return table
