@@ -7,7 +7,7 @@ module gives, and older indexes derive their keys again when they are opened.
 import html
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 VERSION = 2
 
@@ -16,6 +16,7 @@ FUNCTION_WORDS = frozenset(
     ["an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
 )
 LONGEST_SHORT_FORM = 10  # characters
+_LONGEST_KEPT = 4000  # characters in a text whose tokens are remembered, since one may be all of it
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -75,7 +76,8 @@ def normalize(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES))
         text = text.casefold().translate(_LETTERS)
-    text = " ".join(filter(None, map(_normalize_token, text.lower().split())))
+    words = _normalize_token if len(text) <= _LONGEST_KEPT else cache(_normalize_token.__wrapped__)
+    text = " ".join(filter(None, map(words, text.lower().split())))
     if not _MAY_COUNT.search(text):
         return text
     return _COUNTED.sub(lambda found: f"{found[1]} {_COUNTS[found[2]]}", text)
