@@ -1,7 +1,7 @@
 """Short forms that a text defines, as in "atopic dermatitis (AD)" or "AD [atopic dermatitis]"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from nosolink.data.text import FUNCTION_WORDS, is_short_form, normalize
@@ -107,16 +107,32 @@ def _could_be_short(text: str) -> bool:
 @lru_cache(maxsize=2**12)  # finding and linking read the same brackets
 def long_form(short: str, text: str) -> str | None:
     """The end of `text` that `short` abbreviates: by initials, or else the shortest fit."""
-    starts = [token.start() for token in _TOKEN.finditer(text)]
     letters = _spelling(short)
-    # A lower-case word in brackets is seldom a short form, so only its initials convince.
-    for matches in (_by_initials,) if short.islower() else (_by_initials, _loosely):
-        for start in reversed(starts):
-            long = text[start:].strip(" ,\"'")
-            words = _TOKEN.findall(long.lower().replace("'s", ""))
-            if _can_start(short, long, words) and matches(letters, words):
+    endings = []
+    for start, long, words in _endings(text):
+        if len(_content(words)) > len(letters) + 3:  # no way of matching takes so many
+            break
+        if _can_start(short, long, words):
+            if _by_initials(letters, words):
                 return _from_word_start(text, start, long)
+            endings.append((start, long, words))
+    # A lower-case word in brackets is seldom a short form, so only its initials convince.
+    for start, long, words in [] if short.islower() else endings:
+        if _loosely(letters, words):
+            return _from_word_start(text, start, long)
     return None
+
+
+def _endings(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Where each starts, its text and its words, from the shortest on."""
+    for token in reversed(list(_TOKEN.finditer(text))):
+        if token[0].lower() not in FUNCTION_WORDS:
+            long = text[token.start() :].strip(" ,\"'")
+            yield token.start(), long, _words(long)
+
+
+def _words(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower().replace("'s", ""))
 
 
 def _can_start(short: str, long: str, words: list[str]) -> bool:
@@ -170,7 +186,7 @@ def _loosely(letters: str, words: list[str]) -> bool:
 
 def abbreviates(short: str, text: str) -> bool:
     """Whether `short` could stand for the whole of `text`."""
-    words = _TOKEN.findall(text.lower().replace("'s", ""))
+    words = _words(text)
     letters = _spelling(short)
     if not letters or not _can_start(short, text, words):
         return False

@@ -1,6 +1,7 @@
 """What the text around a mention says about it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
 
@@ -11,6 +12,9 @@ from nosolink.search.known import KnownNames
 
 _LONGEST_NAME = 6  # words, when names are picked out of running text
 _MOST_OTHERS = 200  # mentions that a short form is tried against, which keeps the cost linear
+_MOST_RESOLVED = 1024  # mentions that are remembered, since an article may be kept for many calls
+# A long text is searched for names a piece at a time, so that other threads get their turn.
+_PIECE = re.compile(r".{1,50000}(?=\s|$)|.{50000}", re.DOTALL)
 
 
 class Article:
@@ -25,9 +29,11 @@ class Article:
 
     def resolve(self, mention: str) -> str:
         """The mention with its short forms written out, as far as the article explains them."""
-        if mention not in self._resolved:
-            self._resolved[mention] = self._resolve(mention)
-        return self._resolved[mention]
+        if (resolved := self._resolved.get(mention)) is None:
+            if len(self._resolved) >= _MOST_RESOLVED:
+                self._resolved.clear()
+            resolved = self._resolved[mention] = self._resolve(mention)
+        return resolved
 
     def defines(self, mention: str) -> bool:
         """Whether the mention is a short form that the text itself defines."""
@@ -64,14 +70,18 @@ class Article:
     def _others(self) -> list[str]:
         if self._mentions is not None:
             return [self._abbreviations.expand(text) for text in dict.fromkeys(self._mentions)]
-        words = spans = normalize(self._abbreviations.text).split()
+        pieces = _PIECE.findall(self._abbreviations.text)
+        return list(dict.fromkeys(name for piece in pieces for name in self._names_in(piece)))
+
+    def _names_in(self, text: str) -> Iterator[str]:
+        words = spans = normalize(text).split()
         longest: dict[int, str] = {}  # the longest name that starts at each word
         for size in range(1, _LONGEST_NAME + 1):
             if size > 1:
                 spans = list(map(" ".join, zip(spans, words[size - 1 :], strict=False)))
             longest.update(compress(enumerate(spans), map(self._known.__contains__, spans)))
-        found, end = {}, 0
+        end = 0
         for start, name in sorted(longest.items()):
             if start >= end:
-                found[name], end = True, start + name.count(" ") + 1
-        return list(found)
+                yield name
+                end = start + name.count(" ") + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import batched, chain, islice
 from os import PathLike
 from pathlib import Path
@@ -33,6 +33,7 @@ from nosolink.search.model import Model
 from nosolink.search.overlay import Overlay
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Mention
+from nosolink.search.received import reduce_once
 from nosolink.search.results import Annotation, Candidate, Link
 from nosolink.search.roll_up import RollUp
 
@@ -40,6 +41,7 @@ THRESHOLD = 0.25
 _SIBLINGS = {"builtin": "mondo", "mondo": "builtin"}
 _sibling_vocabulary = cache(Vocabulary.builtin)  # a server lays its file over at each change
 _BATCH = 512  # mentions in the pipeline at a time, which bounds memory
+_CONTEXTS = 8  # kept as they were read, for a caller who links an article a mention at a time
 
 
 class Linker:
@@ -71,6 +73,7 @@ class Linker:
         if device == "cpu":
             index.encoder.to(device)  # a transformer otherwise takes a GPU if torch sees one
         self._pipeline = Pipeline(nearest, model or Model.shipped(), lexicon)
+        self._read = lru_cache(_CONTEXTS)(partial(_read, index, self._pipeline))
         self.roll_up = tuple(_several(roll_up))
         if self.roll_up:
             self._pipeline.roll_up = RollUp(index, self.roll_up)
@@ -180,7 +183,7 @@ class Linker:
         save_index(self.index, folder, replace=replace)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _remade, (self._remake, self._later, self._sibling)
+        return reduce_once(self, _remade, self._remake, self._later, self._sibling)
 
     def concept(self, id_: str) -> Concept | None:
         """The concept that has this primary or alternate id, or alone has this other or old one."""
@@ -312,7 +315,10 @@ class Linker:
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:
             return None
-        return Article(self.index, self._pipeline.known, checked(text or "", "context"), mentions)
+        text = checked(text or "", "context")
+        if mentions is None:
+            return self._read(text)
+        return Article(self.index, self._pipeline.known, text, mentions)
 
     def _link_groups(self, groups: Groups, options: Options, explain: bool) -> list[list[Link]]:
         mentions: list[Mention] = []
@@ -338,6 +344,10 @@ class Linker:
         if explain:
             links = Explainer(self.index, trace, options.threshold).explained()
         return correct(batch, links, self._overlay, self._pipeline, options)
+
+
+def _read(index: Index, pipeline: Pipeline, context: str) -> Article:
+    return Article(index, pipeline.known, context)
 
 
 def _overlaid[L: Linker](plain: L, later: list[Correction], sibling: str | None) -> L:

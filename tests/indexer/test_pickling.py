@@ -1,7 +1,9 @@
 """A pickled linker is small where it can be, and is never another index."""
 
+import gc
 import pickle
 import shutil
+import weakref
 
 import pytest
 
@@ -44,3 +46,22 @@ def test_a_changed_folder_is_refused(tiny_folder, concepts, tmp_path):
     save_index(build_index(concepts[:2]), folder, replace=True)
     with pytest.raises(NosolinkError, match="has changed since this linker was loaded"):
         pickle.loads(pickled)
+
+
+def test_a_process_loads_a_linker_once_however_often_it_is_sent(tiny_folder, monkeypatch):
+    linker, loads = Linker.load(tiny_folder), []
+    monkeypatch.setattr(
+        "nosolink.search.linker.load_index", lambda folder: loads.append(folder) or linker.index
+    )
+    for _ in range(3):
+        assert copied(linker.link_many)(TEXTS) == linker.link_many(TEXTS)
+    assert len(loads) == 1
+
+
+def test_linkers_of_one_index_are_told_apart_and_few_are_kept(tiny_folder):
+    plain = Linker.load(tiny_folder)
+    first = weakref.ref(copied(plain))
+    for id_ in plain.index.ids:
+        assert copied(plain.with_corrections({"it": id_})).link("it").ids == [id_]
+    gc.collect()
+    assert first() is None
