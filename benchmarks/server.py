@@ -1,4 +1,4 @@
-"""Load `nosolink serve` over loopback: single mentions, batches, and both at once."""
+"""Load `nosolink serve` over loopback: single mentions, batches, both at once, and rough use."""
 
 import asyncio
 import json
@@ -6,16 +6,18 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import cycle, islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import psutil
 import typer
 
+from benchmarks import rough
+from benchmarks.clients import Ask, connection, request
 from benchmarks.figures import hardware, publish, table
 from benchmarks.mentions import articles, distinct
 from nosolink import Linker
@@ -35,32 +37,14 @@ def serving() -> Iterator[tuple[int, psutil.Process]]:
             yield int(next(filter(None, found))[1]), psutil.Process(server.pid)
         finally:
             server.terminate()
+        if logged := server.communicate()[1]:
+            raise RuntimeError(f"the server logged: {logged}")
 
 
-@asynccontextmanager
-async def connection(port: int) -> AsyncIterator[Callable[[list[str]], Awaitable[Any]]]:
-    """A bare client for /link. A full one would take more of the processor than the server does.
-
-    It raises on any answer but a 200 with a row for each mention.
-    """
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    opening = b"POST /link HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-
-    async def link(texts: list[str]) -> Any:
-        body = json.dumps({"mentions": texts}).encode()
-        writer.write(b"%bContent-Length: %d\r\n\r\n%b" % (opening, len(body), body))
-        head = await reader.readuntil(b"\r\n\r\n")
-        if not (fine := re.match(rb"HTTP/1.1 200 .*content-length: (\d+)", head, re.DOTALL)):
-            raise RuntimeError(head.decode())
-        rows = json.loads(await reader.readexactly(int(fine[1])))
-        if [row["text"] for row in rows] != texts:
-            raise RuntimeError("the answer is to another request")
-        return rows
-
-    try:
-        yield link
-    finally:
-        writer.close()
+async def link(ask: Ask, texts: list[str]) -> None:
+    rows = json.loads(await ask(request("/link", {"mentions": texts})))
+    if [row["text"] for row in rows] != texts:
+        raise RuntimeError("the answer is to another request")
 
 
 async def singles(port: int, texts: Iterable[str], clients: int = CLIENTS) -> list[float]:
@@ -68,10 +52,10 @@ async def singles(port: int, texts: Iterable[str], clients: int = CLIENTS) -> li
     waiting, times = iter(texts), []
 
     async def client() -> None:
-        async with connection(port) as link:
+        async with connection(port) as ask:
             for text in waiting:
                 start = time.perf_counter()
-                await link([text])
+                await link(ask, [text])
                 times.append(time.perf_counter() - start)
 
     await asyncio.gather(*(client() for _ in range(clients)))
@@ -106,9 +90,9 @@ async def sustained(
 async def batch(port: int, linker: Linker, texts: list[str]) -> LoadResult:
     served, direct = [], []
     for _ in range(REPEATS):
-        async with connection(port) as link:
+        async with connection(port) as ask:
             start = time.perf_counter()
-            await link(texts)
+            await link(ask, texts)
             served.append(time.perf_counter() - start)
         start = time.perf_counter()
         linker.link_many(texts)
@@ -120,9 +104,9 @@ async def batch(port: int, linker: Linker, texts: list[str]) -> LoadResult:
 
 async def beside_batches(port: int, texts: list[str]) -> LoadResult:
     async def batches() -> None:
-        async with connection(port) as link:
+        async with connection(port) as ask:
             for _ in range(REPEATS):
-                await link(texts)
+                await link(ask, texts)
 
     load = asyncio.create_task(batches())
     times = await singles(port, takewhile(lambda _: not load.done(), cycle(texts)), clients=1)
@@ -130,13 +114,27 @@ async def beside_batches(port: int, texts: list[str]) -> LoadResult:
     return "One client's latency while such batches run: median; 99th percentile", latency(times)
 
 
-def main(data: Path, requests: int = 100_000) -> None:
-    texts, linker = distinct(articles(data)), Linker.load()
+def main(
+    data: Path, mode: Literal["speed", "mixed", "heavy"] = "speed", requests: int = 100_000
+) -> None:
+    """`mixed` puts bad clients among good ones. `heavy` sends the heaviest requests allowed."""
+    documents = articles(data)
+    texts = distinct(documents)
     with serving() as (port, server):
-        rows = asyncio.run(sustained(port, server, texts, requests))
-        rows += [asyncio.run(batch(port, linker, part)) for part in (texts[:100], texts)]
-        rows += [asyncio.run(beside_batches(port, texts))]
-    publish("docs/server.md", "server", f"{table(['Load', 'Result'], rows)}\n\n{hardware()}.")
+        if mode == "heavy":
+            for name, heavy in rough.heavy_requests(texts, documents).items():
+                wait = asyncio.run(rough.longest_wait(port, server, heavy))
+                print(f"{name}: another's longest wait; the server's processor time in one: {wait}")
+            return
+        if mode == "mixed":
+            rows = asyncio.run(rough.mixed(port, server, texts, documents, requests))
+        else:
+            linker = Linker.load()
+            rows = asyncio.run(sustained(port, server, texts, requests))
+            rows += [asyncio.run(batch(port, linker, part)) for part in (texts[:100], texts)]
+            rows += [asyncio.run(beside_batches(port, texts))]
+    name = "server" if mode == "speed" else "server-mixed"
+    publish("docs/server.md", name, f"{table(['Load', 'Result'], rows)}\n\n{hardware()}.")
 
 
 if __name__ == "__main__":

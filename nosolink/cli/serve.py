@@ -52,9 +52,8 @@ def serve(
     if allow_writes and not corrections:
         raise NosolinkError("--allow-writes needs --corrections FILE")
     with needs_extra("server"):
-        import uvicorn
-
         from nosolink.server.app import LOOPBACK, create_app
+        from nosolink.server.connections import run
         from nosolink.server.id_spaces import builtin_spaces, index_spaces
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -74,8 +73,7 @@ def serve(
         log.info(f"Serving on http://{name}:{port} (Ctrl+C stops it)")
         if not local:
             log.warning("Anyone who can reach that address can use it, with no password or TLS.")
-        config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
-        uvicorn.Server(config).run([listener])
+        run(app, listener)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import FileResponse, Response
@@ -19,7 +19,8 @@ from nosolink.server.id_spaces import IdSpaces, Opener
 from nosolink.server.jobs import Job, Mention
 from nosolink.server.review.routes import review_router
 from nosolink.server.review.saved import CorrectionsFile
-from nosolink.server.turns import Turns
+from nosolink.server.turns import ClientGoneError, Turns
+from nosolink.server.uploads import UploadDeadline
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -59,27 +60,28 @@ def create_app(
         telemetry={"tracing": False, "logs": False},  # they may record what a request held
         exception_handlers={RequestValidationError: refuse},
     )
+    app.add_middleware(UploadDeadline)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
 
     @app.post("/link", response_model=list[schema.Link])
-    async def link(request: schema.LinkRequest) -> Response:
+    async def link(request: schema.LinkRequest, client: Request) -> Response:
         """For each mention, in order: one concept, several, or none."""
         job = Job("link", request.top_k, request.threshold, request.single)
         mentions = _mentions(request)
-        return await _respond(await spaces.turns(request.to), job, mentions)
+        return await _respond(client, await spaces.turns(request.to), job, mentions)
 
     @app.post("/annotate", response_model=list[schema.Annotation] | list[list[schema.Annotation]])
-    async def annotate(request: schema.AnnotateRequest) -> Response:
+    async def annotate(request: schema.AnnotateRequest, client: Request) -> Response:
         """The diseases in `text`, in order of position; for `texts`, one such list a text."""
         job = Job("annotate", request.top_k, request.threshold, request.single)
         texts, listed = _texts(request), request.text is None
-        return await _respond(await spaces.turns(request.to), job, texts, listed=listed)
+        return await _respond(client, await spaces.turns(request.to), job, texts, listed=listed)
 
     @app.post("/search", response_model=list[list[schema.Candidate]])
-    async def search(request: schema.SearchRequest) -> Response:
+    async def search(request: schema.SearchRequest, client: Request) -> Response:
         """For each mention, its nearest distinct concepts, with no decision made."""
         job, mentions = Job("search", request.top_k), _mentions(request)
-        return await _respond(await spaces.turns(request.to), job, mentions)
+        return await _respond(client, await spaces.turns(request.to), job, mentions)
 
     @app.get("/concepts/{id:path}")
     async def concept(id: str, to: str | None = None) -> schema.Concept:
@@ -147,11 +149,13 @@ def _limit(size: int, limit: int, what: str) -> None:
 
 
 async def _respond(
-    turns: Turns, job: Job, mentions: list[Mention], *, listed: bool = True
+    client: Request, turns: Turns, job: Job, mentions: list[Mention], *, listed: bool = True
 ) -> Response:
     """A list of the mentions' rows; if not `listed`, the only one's row."""
     try:
-        rows = b",".join(await turns.answer(job, mentions))
+        rows = b",".join(await turns.answer(job, mentions, client.is_disconnected))
+    except ClientGoneError:
+        return Response(status_code=499)  # which nobody receives
     except Exception as error:
         return crashed(error)
     return Response(b"[%b]" % rows if listed else rows, media_type="application/json")

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from fastapi import HTTPException
 
@@ -11,7 +11,8 @@ from nosolink.indexer.builtin import builtin_index
 from nosolink.indexer.scan import Device
 from nosolink.search.map import BUILTIN_FOR, spelled_prefix
 from nosolink.server.review.saved import CorrectionsFile
-from nosolink.server.turns import Turns
+from nosolink.server.threads import in_thread
+from nosolink.server.turns import THREADS, Turns
 
 type Opener = Callable[[], Linker]
 
@@ -44,8 +45,10 @@ class IdSpaces:
     ) -> None:
         self._saved = saved
         self.prefixes = sorted({*others, *filter(None, [linker.to])})
-        self._own, self._opening = _warmed(linker), asyncio.Lock()
-        self._open = lru_cache(_KEPT)(lambda prefix: _warmed(others[prefix]()))
+        self._others, self._opening = others, asyncio.Lock()
+        self._threads = asyncio.Semaphore(THREADS)
+        self._own = Turns(_warmed(linker), self._threads)
+        self._ready: dict[str, Turns] = {}  # the last used comes last
 
     async def linker(self, to: str | None) -> Linker:
         return (await self.turns(to)).linker
@@ -58,12 +61,21 @@ class IdSpaces:
         return turns
 
     async def _opened(self, to: str | None) -> Turns:
-        """Those of the linker for an id space. Making one holds up no request for the default."""
+        """Those of the linker for an id space. Making one holds up no request for another."""
         if to is None or (prefix := self._spelled(to)) == self._own.linker.to:
             return self._own
-        try:
+        if prefix not in self._ready:
             async with self._opening:
-                return await asyncio.to_thread(self._open, prefix)
+                if prefix not in self._ready:
+                    self._ready[prefix] = Turns(await in_thread(self._open, prefix), self._threads)
+                    if len(self._ready) > _KEPT:
+                        del self._ready[next(iter(self._ready))]
+        turns = self._ready[prefix] = self._ready.pop(prefix)
+        return turns
+
+    def _open(self, prefix: str) -> Linker:
+        try:
+            return _warmed(self._others[prefix]())
         except NosolinkError as error:  # such as a roll-up to a concept that its vocabulary lacks
             raise HTTPException(422, f"to: {error}") from error
 
@@ -75,9 +87,9 @@ class IdSpaces:
             raise HTTPException(422, f"to: the prefixes that work are: {known}") from None
 
 
-def _warmed(linker: Linker) -> Turns:
+def _warmed(linker: Linker) -> Linker:
     """Whatever is loaded on first use is loaded now, and not while requests wait."""
     linker.link_many(["a mistyped mentoin", "ZQX"], top_k=2)
     linker.annotate("No fever.")
     linker.concept("")
-    return Turns(linker)
+    return linker

@@ -1,15 +1,17 @@
 """What a request asks of the linker, and how much work that is."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from nosolink import Linker
+from pydantic_core import to_json
+
+from nosolink import Annotation, Candidate, Linker
 
 Mention = tuple[str, str | None]  # text and context; a text to annotate has no context
 
-# Each of these costs about as much as linking one short mention.
-_CANDIDATES = 16
-_CHARACTERS = 300
-_ANNOTATED_CHARACTERS = 40
+_OVERHEAD = 10  # characters that cost as much as having a mention at all
+_CONTEXT_SHARE = 0.25  # of what a mention's character costs
+_CANDIDATES = 32  # that double the cost
 
 
 class Job(NamedTuple):
@@ -20,8 +22,8 @@ class Job(NamedTuple):
     threshold: float | None = None
     single: bool = False
 
-    def rows(self, linker: Linker, mentions: list[Mention]) -> list[Any]:
-        """The answer for each mention, as plain data."""
+    def rows(self, linker: Linker, mentions: list[Mention]) -> list[bytes]:
+        """The answer for each mention, as JSON."""
         texts, contexts = zip(*mentions, strict=True)
         options: dict[str, Any] = {
             "top_k": self.top_k,
@@ -31,20 +33,18 @@ class Job(NamedTuple):
         match self.verb:
             case "link":
                 links = linker.link_many(texts, contexts=contexts, **options)
-                return [link.to_dict() for link in links]
+                return [to_json(link.to_dict()) for link in links]
             case "search":
-                return [[c.to_dict() for c in found] for found in linker.search(texts, self.top_k)]
+                return list(map(_array, linker.search(texts, self.top_k)))
             case "annotate":
-                annotated = linker.annotate_many(texts, **options)
-                return [[a.to_dict() for a in found] for found in annotated]
+                return list(map(_array, linker.annotate_many(texts, **options)))
 
-    def work(self, text: str) -> float:
-        """What one text costs, counted in short mentions."""
+    def size(self, text: str, context: str | None) -> float:
+        """The most that a mention can cost, counted in characters of a long list of diseases."""
         ranking = 1 + self.top_k / _CANDIDATES
-        if self.verb == "annotate":
-            return ranking * (1 + len(text) / _ANNOTATED_CHARACTERS)
-        return ranking + self.reading(text)
+        return ranking * (_OVERHEAD + len(text)) + _CONTEXT_SHARE * len(context or "")
 
-    @staticmethod
-    def reading(context: str) -> float:
-        return len(context) / _CHARACTERS
+
+def _array(items: Iterable[Annotation | Candidate]) -> bytes:
+    """An item at a time, since no other thread runs during a call of `to_json`."""
+    return b"[%b]" % b",".join(to_json(item.to_dict()) for item in items)

@@ -1,36 +1,53 @@
-"""Sharing one linker among requests: large batches are cut up, and small ones are put together.
+"""Sharing one linker among requests: small ones are put together, and large ones are cut up.
 
-A turn takes milliseconds, and runs on the event loop. In a thread it would be no faster, and each
-small request would have to win the interpreter's lock back after every FAISS or NumPy call.
+A small request runs on the event loop, where it costs least. It is small only if the worst text of
+its size would be quick. All else runs in threads, a slice at a time, while its client stays.
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
-
-from pydantic_core import to_json
 
 from nosolink import Linker
 from nosolink.server.jobs import Job, Mention
+from nosolink.server.threads import in_thread
 
 Rows = dict[Mention, bytes]
 
-SLICE = 128  # work, counted in short mentions
+# Sizes, as `Job.size` counts them.
+SMALL = 400
+SLICE = 10_000
+# Fewer than asyncio has, so that some are left for other work.
+THREADS = 4
+
+
+class ClientGoneError(Exception):
+    """Nobody waits for the answer any more."""
+
+
+async def _never() -> bool:
+    return False
 
 
 class Turns:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, threads: asyncio.Semaphore | None = None) -> None:
         self.linker = linker
+        self._threads = threads or asyncio.Semaphore(THREADS)
         self._next: dict[Job, tuple[list[Mention], Rows]] = {}
 
-    async def answer(self, job: Job, mentions: list[Mention]) -> list[bytes]:
-        """Each mention's row, as JSON."""
+    async def answer(
+        self, job: Job, mentions: list[Mention], gone: Callable[[], Awaitable[bool]] = _never
+    ) -> list[bytes]:
+        """Each mention's row, as JSON. `gone` tells whether the client has left."""
         rows: Rows = {}
-        for taken, work in _slices(dict.fromkeys(mentions), job):
-            if work <= 2 * SLICE:
+        for taken, size in _slices(dict.fromkeys(mentions), job):
+            if size <= SMALL:
                 rows |= await self._together(job, taken)
-            else:
-                rows |= await asyncio.to_thread(self._rows, job, taken)
+                continue
+            async with self._threads:
+                if await gone():
+                    raise ClientGoneError
+                rows |= await in_thread(self._rows, job, taken)
         return [rows[mention] for mention in mentions]
 
     async def _together(self, job: Job, mentions: list[Mention]) -> Rows:
@@ -45,20 +62,18 @@ class Turns:
         return {m: rows[m] for m in mentions} if rows else self._rows(job, mentions)
 
     def _rows(self, job: Job, mentions: list[Mention]) -> Rows:
-        return dict(zip(mentions, map(to_json, job.rows(self.linker, mentions)), strict=True))
+        return dict(zip(mentions, job.rows(self.linker, mentions), strict=True))
 
 
 def _slices(mentions: Iterable[Mention], job: Job) -> Iterator[tuple[list[Mention], float]]:
-    """Neighbours with one context stay together, however many, so that it is read once."""
+    """A context that neighbours share counts once, since it is read once."""
     taken: list[Mention] = []
-    work, last = 0.0, None
+    size, last = 0.0, None
     for text, context in mentions:
-        if not context or context != last:
-            if work >= SLICE:
-                yield taken, work
-                taken, work = [], 0.0
-            work += job.reading(context or "")
+        if size >= SLICE:
+            yield taken, size
+            taken, size, last = [], 0.0, None
         taken.append((text, context))
-        work, last = work + job.work(text), context
+        size, last = size + job.size(text, None if context == last else context), context
     if taken:
-        yield taken, work
+        yield taken, size

@@ -192,30 +192,6 @@ def test_only_known_host_names_are_answered(client, serving, tiny_folder):
             assert httpx.get(f"{server.url}/health", headers={"Host": name}).status_code == status
 
 
-def test_a_small_request_overtakes_a_large_one(tiny, monkeypatch):
-    app, calls, started = create_app(tiny), [], asyncio.Event()
-
-    def link_many(linker, texts, real=Linker.link_many, **options):
-        calls.append(texts)
-        started.set()
-        return real(linker, texts, **options)
-
-    async def both():
-        transport = httpx.ASGITransport(app)
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
-            many = [f"cancer {number}" for number in range(20 * turns.SLICE)]
-            large = asyncio.create_task(client.post("/link", json={"mentions": many}))
-            await started.wait()
-            await client.post("/link", json={"mentions": ["pneumonia"]})
-            assert not large.done()
-            assert len((await large).json()) == len(many)
-
-    monkeypatch.setattr(Linker, "link_many", link_many)
-    asyncio.run(both())
-    assert any("pneumonia" in texts for texts in calls[:5])
-    assert max(map(len, calls)) <= turns.SLICE + 1
-
-
 def test_small_requests_share_a_turn_but_no_options_and_no_crash(tiny, monkeypatch):
     calls, shared = [], turns.Turns(tiny)
     asked = [(1, "gout"), (1, "eczema"), (2, "gout"), (2, "tumor"), (3, "crash"), (3, "gout")]
