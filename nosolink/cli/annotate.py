@@ -47,9 +47,11 @@ from nosolink.search import Linker
 log = logging.getLogger(__name__)
 
 InputFormat = Literal[
-    "text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc", "pubmed"
+    "text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc", "biocjson", "pubmed"
 ]
-Format = Literal["table", "html", "jsonl", "csv", "tsv", "xlsx", "parquet", "pubtator", "bioc"]
+Format = Literal[
+    "table", "html", "jsonl", "csv", "tsv", "xlsx", "parquet", "pubtator", "bioc", "biocjson"
+]
 
 
 def annotate(
@@ -106,13 +108,13 @@ def annotate(
         linker = Linker.load(
             index,
             finder=finder,
-            corrections=corrections,
             to=to,
             roll_up=roll_up,
             device=device,
             exact=exact,
             float16=float16,
-        ).restrict(branch=branch, prefix=prefix)
+        )
+        linker = linker.with_corrections(corrections).restrict(branch=branch, prefix=prefix)
         with progress_bar(is_watched(path, output)) as on_batch:
             stream = TextStream(linker, top_k, threshold, single, explain, on_batch)
             if path and texts.files and output and not (output.suffix or format_):
@@ -125,7 +127,9 @@ def annotate(
 
 def _check_arguments(texts: list[str], read_options: ReadOptions) -> None:
     for text in texts:
-        named = suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator") and " " not in text
+        named = (
+            suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator", ".json") and " " not in text
+        )
         if named or (os.path.exists(text) and ("." in text or os.sep in text)):  # noqa: PTH110
             raise NosolinkError(f"{text} looks like a file; to annotate it, give --input")
     if read_options != ReadOptions():

@@ -45,8 +45,12 @@ from nosolink.search.limits import excess
 
 log = logging.getLogger(__name__)
 
-InputFormat = Literal["text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc"]
-Format = Literal["table", "jsonl", "csv", "tsv", "xlsx", "parquet", "sssom", "pubtator", "bioc"]
+InputFormat = Literal[
+    "text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc", "biocjson"
+]
+Format = Literal[
+    "table", "jsonl", "csv", "tsv", "xlsx", "parquet", "sssom", "pubtator", "bioc", "biocjson"
+]
 
 
 def link(
@@ -125,7 +129,7 @@ def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str
     for number, text in enumerate(texts, 1):
         if fault := excess(text, read_options.context or ""):
             raise NosolinkError(f"argument {number}: {fault}")
-        if suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator"):
+        if suffix_of(text) in (*SUFFIXES, ".txt", ".xml", ".pubtator", ".json"):
             raise NosolinkError(f"{text} looks like a file; to link what it holds, give --input")
     if read_options != ReadOptions(context=read_options.context):
         raise NosolinkError("the options for reading a file need --input")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from nosolink.data import bioc, pubtator
+from nosolink.data import bioc, bioc_json, pubtator
 from nosolink.data.documents import Document, Record
 from nosolink.data.source import Source, StrPath
 from nosolink.errors import NosolinkError
@@ -15,9 +15,9 @@ log = logging.getLogger(__name__)
 READERS: dict[str, Callable[[Source], Iterator[Record]]] = {
     "pubtator": pubtator.read_records,
     "bioc": bioc.read_records,
+    "biocjson": bioc_json.read_records,
 }
-_CORPUS_READERS = {"pubtator": pubtator.read_pubtator, "bioc": bioc.read_bioc}
-SUFFIXES = {".pubtator": "pubtator", ".xml": "bioc", ".bioc": "bioc"}
+SUFFIXES = {".pubtator": "pubtator", ".xml": "bioc", ".bioc": "bioc", ".biocjson": "biocjson"}
 _OPENINGS = {
     "bioc": re.compile(r"\A\s*+<(\?xml|!DOCTYPE collection|collection)"),
     "pubtator": re.compile(r"^[^\t|\n]++\|t\|", re.MULTILINE),
@@ -26,6 +26,8 @@ _OPENINGS = {
 
 def article_format(source: Source) -> str | None:
     """The format by extension, or else by content: PubTator files are often named .txt."""
+    if bioc_json.is_bioc_json(source):
+        return "biocjson"
     if source.suffix in SUFFIXES:
         return SUFFIXES[source.suffix]
     head = source.head()
@@ -63,8 +65,10 @@ def read_articles(source: Source) -> Iterator[Record]:
 def read_documents(path: StrPath) -> Iterator[Document]:
     """The articles of a PubTator or BioC file, or of a folder of them."""
     for file in article_files(Path(path)) if Path(path).is_dir() else [path]:
-        format_ = None
-        if Path(file).is_file():  # a pipe can be opened only once
-            with Source(file) as source:
-                format_ = article_format(source)
-        yield from _CORPUS_READERS[format_ or "pubtator"](file)
+        with Source(file) as source:
+            yield from map(_corpus_document, read_articles(source))
+
+
+def _corpus_document(record: Record) -> Document:
+    record = record.record if isinstance(record, bioc_json.BioCJsonRecord) else record
+    return bioc.corpus_document(record) if isinstance(record, bioc.BioCRecord) else record.document

@@ -7,13 +7,24 @@ from dataclasses import dataclass, replace
 from itertools import count
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from nosolink.data.documents import Annotation, Described, Document, Passage, format_ids, parse_ids
-from nosolink.data.source import Source, StrPath
+from nosolink.data.documents import (
+    Annotation,
+    Described,
+    Document,
+    Passage,
+    Written,
+    format_ids,
+    parse_ids,
+)
+from nosolink.data.relations import Renaming
+from nosolink.data.source import Source
 from nosolink.data.xml_files import children
 from nosolink.errors import NosolinkError
 
 _PROLOG = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
 _ID_KEYS = ("identifier", "mesh", "omim", "concept_id")  # corpora differ in where they put ids
+_OF_THE_CONCEPT = ("normalized", "normalized_id", "name", "accession", "database", "valid")
+_PLACES = re.compile(r"\d+,\d+")
 _NUMBER = re.compile(r"\s*\d{1,12}\s*")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 FRAME = f"{_PROLOG}<collection>\n<source>nosolink</source><date/><key/>\n", "</collection>\n"
@@ -28,7 +39,16 @@ class BioCRecord:
     element: Element
     mention_elements: tuple[Element, ...]
 
-    def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
+    def with_ids(self, ids: Sequence[Sequence[str]]) -> Written:
+        lost = self.set_ids(ids)
+        return Written(_text(self.element), lost)
+
+    def with_mentions(self, mentions: Sequence[Described]) -> Written:
+        lost = self.set_mentions(mentions)
+        return Written(_text(self.element), lost)
+
+    def set_ids(self, ids: Sequence[Sequence[str]]) -> int:
+        """Change the element, and count the relations that it lost."""
         for annotation, linked in zip(self.mention_elements, ids, strict=True):
             infons = _id_infons(annotation)
             if not infons:
@@ -36,11 +56,11 @@ class BioCRecord:
                 infons[0].tail = annotation.text
                 annotation.insert(0, infons[0])
             for infon in infons:
-                infon.text = format_ids(linked)
-        return _text(self.element)
+                _set_id(annotation, infon, format_ids(linked))
+        return _relate(self.element, Renaming(self.document, ids), set())
 
-    def with_mentions(self, mentions: Sequence[Described]) -> str:
-        """A span that was there keeps its id. A relation goes if one of its ends has gone."""
+    def set_mentions(self, mentions: Sequence[Described]) -> int:
+        """As `set_ids`. A span that was there keeps its id."""
         old = zip(self.document.mentions, self.mention_elements, strict=True)
         kept = {(mention.start, mention.end): node.get("id") for mention, node in old}
         taken = {node.get("id") for node in self.element.iter()}
@@ -49,10 +69,36 @@ class BioCRecord:
         replaced = set(self.mention_elements)
         _remove(self.element, replaced)
         _insert(self.element, self.document.passages, mentions, ids)
+        # PubTator's nodes name no annotation, but count to two of them, and the order has changed.
+        counting = {n for n in self.element.iter("node") if _PLACES.fullmatch(n.get("role", ""))}
+        _remove(self.element, counting)
         gone = {n.get("id") for n in replaced} - {n.get("id") for n in self.element.iter()}
-        relations = self.element.iter("relation")
-        _remove(self.element, {r for r in relations if any(n.get("refid") in gone for n in r)})
-        return _text(self.element)
+        renaming = Renaming.by_place(self.document, [mention for mention, _ in mentions])
+        return _relate(self.element, renaming, gone - {None})
+
+
+def _set_id(holder: Element, infon: Element, id_: str) -> None:
+    """What PubTator says of a concept beside its id goes, if that is now another concept."""
+    if parse_ids(infon.text or "") != parse_ids(id_):
+        holder[:] = [child for child in holder if child.get("key") not in _OF_THE_CONCEPT]
+    infon.text = id_
+
+
+def _relate(document: Element, renaming: Renaming, gone: set[str | None]) -> int:
+    """Give relations the new ids. Remove and count those whose concept or annotation has gone."""
+    lost = set()
+    for relation in document.iter("relation"):
+        if any(node.get("refid") in gone for node in relation.iter("node")):
+            lost.add(relation)
+        for holder in list(relation.iter()):
+            for infon in holder.findall("infon"):
+                if infon.text and infon.get("key") not in _OF_THE_CONCEPT:
+                    if (new := renaming(infon.text)) is None:
+                        lost.add(relation)
+                    elif new != infon.text:
+                        _set_id(holder, infon, new)
+    _remove(document, lost)
+    return len(lost)
 
 
 def as_record(document: Document) -> BioCRecord:
@@ -126,35 +172,33 @@ def read_records(source: Source) -> Iterator[BioCRecord]:
             head = "".join(map(_text, collection[:place]))
             frame = f"{_PROLOG}<collection>\n{head}", "</collection>\n"
         del collection[: place + 1]
-        id_ = element.findtext("id", "").strip()
-        try:
-            yield _record(id_, element, frame)
-        except ValueError as error:
-            raise NosolinkError(f"{source}, document {id_}: {error}") from error
+        yield parse(source, element, frame)
     if frame is None:
         raise NosolinkError(f"{source}: holds no BioC documents")
 
 
-def read_bioc(path: StrPath) -> Iterator[Document]:
-    """Read a corpus. BC5CDR annotates a composite's parts too, which are not mentions."""
-    with Source(path) as source:
-        for record in read_records(source):
-            groups: list[tuple[Annotation, list[str]]] = []
-            nodes = record.element.iter("annotation")
-            for node, annotation in zip(nodes, record.document.annotations, strict=True):
-                if groups and _infon(node, "compositerole") == "IndividualMention":
-                    groups[-1][1].append(annotation.text)
-                else:
-                    groups.append((annotation, []))
-            annotations = (
-                replace(whole, parts=tuple(parts)) if len(parts) == len(whole.ids) > 1 else whole
-                for whole, parts in groups
-            )
-            yield replace(record.document, annotations=tuple(annotations))
+def corpus_document(record: BioCRecord) -> Document:
+    """A corpus's document. BC5CDR annotates a composite's parts too, which are not mentions."""
+    groups: list[tuple[Annotation, list[str]]] = []
+    nodes = record.element.iter("annotation")
+    for node, annotation in zip(nodes, record.document.annotations, strict=True):
+        if groups and _infon(node, "compositerole") == "IndividualMention":
+            groups[-1][1].append(annotation.text)
+        else:
+            groups.append((annotation, []))
+    annotations = (
+        replace(whole, parts=tuple(parts)) if len(parts) == len(whole.ids) > 1 else whole
+        for whole, parts in groups
+    )
+    return replace(record.document, annotations=tuple(annotations))
 
 
-def _record(id_: str, element: Element, frame: tuple[str, str]) -> BioCRecord:
-    annotations = {node: _annotation(node) for node in element.iter("annotation")}
+def parse(source: Source, element: Element, frame: tuple[str, str] = FRAME) -> BioCRecord:
+    id_ = element.findtext("id", "").strip()
+    try:
+        annotations = {node: _annotation(node) for node in element.iter("annotation")}
+    except ValueError as error:
+        raise NosolinkError(f"{source}, document {id_}: {error}") from error
     passages = (
         Passage(_offset(n), n.findtext("text", ""), _infon(n, "type") or n.tag)
         for n in _holders(element)

@@ -79,6 +79,13 @@ class Document:
 type Described = tuple[Annotation, Mapping[str, str]]  # with more, for a format that has room
 
 
+class Written(NamedTuple):
+    """A record's text, and how many relations it lost with the id or the span of a disease."""
+
+    text: str
+    lost_relations: int
+
+
 class Record(Protocol):
     """A document as its file has it, so that it can be written back with other ids."""
 
@@ -89,18 +96,21 @@ class Record(Protocol):
     def frame(self) -> tuple[str, str]:
         """What a file of such records has before the first and after the last."""
 
-    def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
-        """The record's text, with the ids of each disease annotation replaced."""
+    def with_ids(self, ids: Sequence[Sequence[str]]) -> Written:
+        """The record, with the ids of each disease annotation replaced."""
 
-    def with_mentions(self, mentions: Sequence[Described]) -> str:
-        """The record's text, with these in place of its disease annotations."""
+    def with_mentions(self, mentions: Sequence[Described]) -> Written:
+        """The record, with these in place of its disease annotations."""
 
 
 def format_ids(ids: Sequence[str]) -> str:
     return "|".join(ids) or "-1"
 
 
+def split_ids(cell: str) -> list[str]:
+    return [id_.strip() for id_ in re.split(r"[|+,;]", cell)]
+
+
 def parse_ids(cell: str) -> tuple[str, ...]:
     """Split a corpus's id cell, whichever way it joins ids, and drop its marks for "none"."""
-    ids = (prefixed(id_) for id_ in re.split(r"[|+,;]", cell))
-    return tuple(id_ for id_ in ids if id_.lower() not in _NO_ID)
+    return tuple(id_ for id_ in map(prefixed, split_ids(cell)) if id_.lower() not in _NO_ID)

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nosolink.data.documents import Annotation, Described, Document, Passage, format_ids, parse_ids
+from nosolink.data.documents import (
+    Annotation,
+    Described,
+    Document,
+    Passage,
+    Written,
+    format_ids,
+    parse_ids,
+)
+from nosolink.data.relations import Renaming
 from nosolink.data.source import Source, StrPath
 from nosolink.errors import NosolinkError
 
@@ -22,22 +31,44 @@ class PubTatorRecord:
     mention_lines: tuple[int, ...]
     frame = ("", "")
 
-    def with_ids(self, ids: Sequence[Sequence[str]]) -> str:
+    def with_ids(self, ids: Sequence[Sequence[str]]) -> Written:
         lines = list(self.lines)
         for row, linked in zip(self.mention_lines, ids, strict=True):
             cells = lines[row].split("\t")
             cells[5:6] = [format_ids(linked)]
             lines[row] = "\t".join(cells)
-        return "".join(f"{line}\n" for line in lines)
+        return _written(lines, self.document.id, Renaming(self.document, ids))
 
-    def with_mentions(self, mentions: Sequence[Described]) -> str:
+    def with_mentions(self, mentions: Sequence[Described]) -> Written:
         replaced = set(self.mention_lines)
         lines = [
             line for row, line in enumerate(self.lines) if row not in replaced and line.strip()
         ]
         place = max(row for row, line in enumerate(lines, 1) if _PASSAGE.match(line))
         lines[place:place] = [_line(self.document.id, mention) for mention, _ in mentions]
-        return "".join(f"{line}\n" for line in [*lines, ""])
+        renaming = Renaming.by_place(self.document, [mention for mention, _ in mentions])
+        return _written([*lines, ""], self.document.id, renaming)
+
+
+def _written(lines: list[str], article: str, renaming: Renaming) -> Written:
+    """The lines, with the new ids in their relations. Two relations that become one are one."""
+    kept, related, lost = [], set(), 0
+    for line in lines:
+        cells = line.split("\t")
+        if _is_relation(line.rstrip().split("\t"), article):
+            first, second = map(renaming, cells[2:4])
+            if first is None or second is None:
+                lost += 1
+                continue
+            if (line := "\t".join([*cells[:2], first, second, *cells[4:]])) in related:
+                continue
+            related.add(line)
+        kept.append(f"{line}\n")
+    return Written("".join(kept), lost)
+
+
+def _is_relation(cells: list[str], article: str) -> bool:
+    return len(cells) in (4, 5) and cells[1].lstrip()[:1].isalpha() and cells[0].strip() == article
 
 
 def as_record(document: Document) -> PubTatorRecord:
@@ -112,7 +143,7 @@ def _parse(block: list[tuple[int, str]], source: Source) -> PubTatorRecord:
 def _annotation(cells: list[str], article: str) -> Annotation | None:
     """Parse an annotation line; a relation line gives None."""
     cells = [cell.strip() for cell in cells]
-    if len(cells) in (4, 5) and cells[1][:1].isalpha() and cells[0] == article:
+    if _is_relation(cells, article):
         return None
     if len(cells) < 5 or not (cells[1].isdecimal() and cells[2].isdecimal()):
         raise ValueError("expected id, start, end, text and type, separated by tabs")

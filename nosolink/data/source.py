@@ -114,7 +114,7 @@ class Source:
 
     def blocks(self, newline: str | None = None) -> Iterator[str]:
         """The text from its start, in pieces of whole lines. `newline` is that of `open`."""
-        with self._text(newline) as text:
+        with self.text(newline) as text:
             block = text.read(_BLOCK)
             more, block = len(block) == _BLOCK, _opening(block)
             while more:
@@ -134,11 +134,12 @@ class Source:
 
     def read(self, most: int | None = None) -> str:
         """The text with its own line ends, cut short if it is longer than `most` characters."""
-        with self._text("") as text:
+        with self.text() as text:
             return _opening(text.read(-1 if most is None else most + 1))[:most]
 
     @contextmanager
-    def _text(self, newline: str | None) -> Iterator[IO[str]]:
+    def text(self, newline: str | None = "") -> Iterator[IO[str]]:
+        """The text from its start, with any byte-order mark."""
         with self.binary() as file, self._decoding():
             text = io.TextIOWrapper(file, self.encoding or "utf-8", newline=newline)
             try:

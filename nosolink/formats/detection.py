@@ -15,7 +15,7 @@ _is_header = Layout([USUAL_COLUMNS]).fits
 
 def declared_format(source: Source) -> str | None:
     """The format that an input's name or opening leaves no doubt of."""
-    if format_ := SUFFIXES.get(source.suffix):
+    if (format_ := SUFFIXES.get(source.suffix)) not in (None, "jsonl"):  # BioC comes as lines too
         return format_
     if is_pubmed(source):
         return "pubmed"

@@ -24,6 +24,7 @@ WRITERS = {
     "parquet": "rows:ParquetRows",
     "pubtator": "records:PubTatorWriter",
     "bioc": "records:BioCWriter",
+    "biocjson": "records:BioCJsonWriter",
 }
 _SUFFIXES = articles.SUFFIXES | {".html": "html", ".htm": "html"}
 _DEFAULTS = {"arguments": "table", "xlsx": "csv", "parquet": "csv"}
@@ -56,7 +57,7 @@ def text_output_format(
 ) -> str:
     """The format asked for, else that of the output's extension, else the input's, else TSV."""
     own = input_format if input_format in WRITERS else "tsv"
-    format_ = asked or (output and format_by_name(output, _SUFFIXES))
+    format_ = asked or (output and format_by_name(output, _SUFFIXES, input_format))
     format_ = format_ or _DEFAULTS.get(input_format, own)
     if format_ not in WRITERS:
         raise NosolinkError(f"{output}: {format_} has no place for spans; write a table")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 
+from nosolink.data import articles
 from nosolink.data.documents import Passage
 from nosolink.data.files import require_free, staged
 from nosolink.formats.mentions import ReadOptions
@@ -43,7 +44,7 @@ class TextStream(Job):
             for file in files:
                 target = scratch / file.relative_to(folder)
                 with open_texts(file, options, in_folder=True) as texts:
-                    if texts.format in ("pubtator", "bioc") and not self.explain:
+                    if texts.format in articles.READERS and not self.explain:
                         self.write(texts, target, texts.format)
                     else:
                         self.write(texts, target.with_name(f"{target.name}.jsonl"), "jsonl")

@@ -27,6 +27,7 @@ WRITERS = {
     "sssom": "sssom:SssomWriter",
     "pubtator": "records:RecordWriter",
     "bioc": "records:RecordWriter",
+    "biocjson": "records:RecordWriter",
 }
 _SAME_FORMAT_WRITERS = {"xlsx": "workbook:WorkbookWriter"}
 BINARY = ("xlsx", "xlsm", "parquet")
@@ -45,7 +46,7 @@ def output_format(
         asked = "xlsm" if asked in (None, "xlsx") else asked
     format_ = (
         asked
-        or (output and format_by_name(output, articles.SUFFIXES))
+        or (output and format_by_name(output, articles.SUFFIXES, input_format))
         or _DEFAULTS.get(input_format, input_format)
     )
     if explain:
@@ -73,12 +74,12 @@ def check_compression(format_: str, output: Path | None) -> None:
         raise NosolinkError(f"{output}: {format_} is compressed already; leave out .gz")
 
 
-def format_by_name(output: Path, others: dict[str, str]) -> str | None:
+def format_by_name(output: Path, others: dict[str, str], input_format: str = "") -> str | None:
     """The format of a table's extension, or of one of these `others`."""
     suffix = suffix_of(output)
     if ".sssom" in output.suffixes:
         return "sssom"
-    if suffix in ("", ".txt", ".out"):
+    if suffix in ("", ".txt", ".out") or (suffix, input_format) == (".json", "biocjson"):
         return None
     if suffix == ".xlsm" or not (format_ := (SUFFIXES | others).get(suffix)):
         raise NosolinkError(f"{output}: {suffix} names no format that is written; give --format")
