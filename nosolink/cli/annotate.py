@@ -9,10 +9,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from nosolink.cli.corrections import CorrectionsFile
 from nosolink.cli.files import advising, checked_output, input_path, is_watched
 from nosolink.cli.options import (
     BranchOption,
+    CorrectionsEncodingOption,
     CorrectionsOption,
+    CorrectionsSheetOption,
     DelimiterOption,
     DeviceOption,
     EncodingOption,
@@ -88,6 +91,8 @@ def annotate(
     delimiter: DelimiterOption = None,
     encoding: EncodingOption = None,
     input_format: Annotated[InputFormat | None, reading("Where the name does not tell.")] = None,
+    corrections_sheet: CorrectionsSheetOption = None,
+    corrections_encoding: CorrectionsEncodingOption = None,
 ) -> None:
     """Find the diseases in running text, link them, and say which of them the text denies."""
     if lines and input_format not in (None, "text"):
@@ -97,7 +102,9 @@ def annotate(
         read_as, column, id_column, None, encoding, delimiter, sheet, header_row, quotes
     )
     path = input_path(arguments or [], input_, "texts")
+    fixes = CorrectionsFile(corrections, corrections_encoding, corrections_sheet)
     if not path:
+        fixes, read_options = fixes.taking(read_options)
         _check_arguments(arguments or [], read_options)
     output = checked_output(output, path, format_, force=force)
     if not output and sys.stdout.isatty():
@@ -114,7 +121,7 @@ def annotate(
             exact=exact,
             float16=float16,
         )
-        linker = linker.with_corrections(corrections).restrict(branch=branch, prefix=prefix)
+        linker = fixes.laid_over(linker, output).restrict(branch=branch, prefix=prefix)
         with progress_bar(is_watched(path, output)) as on_batch:
             stream = TextStream(linker, top_k, threshold, single, explain, on_batch)
             if path and texts.files and output and not (output.suffix or format_):

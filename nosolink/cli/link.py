@@ -8,10 +8,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from nosolink.cli.corrections import CorrectionsFile
 from nosolink.cli.files import advising, checked_output, input_path, is_watched
 from nosolink.cli.options import (
     BranchOption,
+    CorrectionsEncodingOption,
     CorrectionsOption,
+    CorrectionsSheetOption,
     DelimiterOption,
     DeviceOption,
     EncodingOption,
@@ -86,6 +89,8 @@ def link(
     delimiter: DelimiterOption = None,
     encoding: EncodingOption = None,
     input_format: Annotated[InputFormat | None, reading("Where the name does not tell.")] = None,
+    corrections_sheet: CorrectionsSheetOption = None,
+    corrections_encoding: CorrectionsEncodingOption = None,
 ) -> None:
     """Link disease names, given as arguments, in a file or on standard input, to concepts."""
     read_options = ReadOptions(
@@ -99,7 +104,10 @@ def link(
         header_row,
         quotes,
     )
-    path = _input(texts or [], input_, read_options)
+    fixes = CorrectionsFile(corrections, corrections_encoding, corrections_sheet)
+    if not (path := input_path(texts or [], input_, "mentions")):
+        fixes, read_options = fixes.taking(read_options)
+        _check_arguments(texts or [], read_options)
     output = checked_output(output, path, format_, force=force)
     with advising():
         given = nullcontext(given_mentions(texts or [], context))
@@ -110,7 +118,7 @@ def link(
             linker = Linker.load(
                 index, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16
             )
-            linker = linker.with_corrections(corrections).restrict(branch=branch, prefix=prefix)
+            linker = fixes.laid_over(linker, output).restrict(branch=branch, prefix=prefix)
             with progress_bar(is_watched(path, output)) as on_batch:
                 stream = Stream(linker, top_k, threshold, single, explain, on_batch)
                 if path and mentions.files and output and not (output.suffix or format_):
@@ -122,10 +130,7 @@ def link(
             log.info(line)
 
 
-def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str | None:
-    """The file to read, or None where the mentions are arguments."""
-    if path := input_path(texts, path, "mentions"):
-        return path
+def _check_arguments(texts: list[str], read_options: ReadOptions) -> None:
     for number, text in enumerate(texts, 1):
         if fault := excess(text, read_options.context or ""):
             raise NosolinkError(f"argument {number}: {fault}")
@@ -133,4 +138,3 @@ def _input(texts: list[str], path: str | None, read_options: ReadOptions) -> str
             raise NosolinkError(f"{text} looks like a file; to link what it holds, give --input")
     if read_options != ReadOptions(context=read_options.context):
         raise NosolinkError("the options for reading a file need --input")
-    return None

@@ -85,6 +85,10 @@ HeaderRowOption = Annotated[
 QuotesOption = Annotated[Quotes | None, reading("Whether quotes enclose cells or are text.")]
 DelimiterOption = Annotated[str | None, reading("Between cells; CSV output takes it too.")]
 EncodingOption = Annotated[str | None, reading("The encoding.", show_default="UTF-8")]
+CorrectionsSheetOption = Annotated[str | None, reading("The sheet that holds --corrections.")]
+CorrectionsEncodingOption = Annotated[
+    str | None, reading("The encoding of --corrections.", show_default="UTF-8")
+]
 FinderOption = Annotated[
     Path | None,
     Option("--finder", help="A folder from train-finder.", show_default="the shipped finder"),

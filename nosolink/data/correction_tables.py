@@ -8,6 +8,7 @@ from nosolink.data.concept_tables import ID, table_of
 from nosolink.data.concepts import Correction
 from nosolink.data.source import Source, UnclearError
 from nosolink.data.tables import Table, TableOptions, defused
+from nosolink.data.tables.table import USUAL_COLUMNS
 from nosolink.errors import NosolinkError
 
 _DEFUSED = re.compile(r"'+\s*[=+@-]")  # the mark that keeps a spreadsheet from running a cell
@@ -57,9 +58,15 @@ def id_column(table: Table) -> int:
     return _settled_column(table) if _holds_answers(table) else table.column("concept_id", *ID)
 
 
+def mention_column(table: Table) -> int:
+    """`mention`, or else the one that `link` would have taken."""
+    found = {at for at in map(table.find, USUAL_COLUMNS) if at is not None}
+    return found.pop() if len(found) == 1 else table.column("mention")
+
+
 def table_corrections(table: Table) -> Iterator[Correction]:
     """Where there is a column `corrected`, only the rows that are marked in it count."""
-    id_at, mention_at = id_column(table), table.column("mention")
+    id_at, mention_at = id_column(table), mention_column(table)
     mark_at, marked = table.find("corrected"), False
     split: dict[str, tuple[str, ...]] = {}
     for number, cells in table.texts():

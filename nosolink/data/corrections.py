@@ -11,6 +11,7 @@ from nosolink.data.concepts import Correction
 from nosolink.data.correction_tables import (
     escaped,
     id_column,
+    mention_column,
     open_table,
     table_corrections,
     unescaped,
@@ -20,7 +21,7 @@ from nosolink.data.source import Source, StrPath
 from nosolink.data.tables import Table, TableOptions
 from nosolink.data.tables.delimited import DELIMITERS
 from nosolink.data.tables.quotes import Splitter
-from nosolink.data.tables.table import HEAD
+from nosolink.data.tables.table import HEAD, USUAL_COLUMNS
 from nosolink.errors import NosolinkError
 
 type Changes = Mapping[str, Sequence[str] | None]
@@ -34,7 +35,7 @@ def read_corrections(path: StrPath, options: TableOptions | None = None) -> list
     with Source(path, options.encoding if options else None) as source:
         if not source.head().strip():
             return []
-        return list(table_corrections(open_table(source, options)))
+        return list(table_corrections(open_table(source, options, *USUAL_COLUMNS)))
 
 
 def edit_corrections(path: StrPath, changes: Changes) -> None:
@@ -56,7 +57,7 @@ def edit_corrections(path: StrPath, changes: Changes) -> None:
             _replace(file, before := f"\ufeffmention{delimiter}concept_id\n".encode())
         with Source(path) as source:
             lines = list(source.lines(newline=""))
-            text = "".join(_edited(open_table(source), lines, changes))
+            text = "".join(_edited(open_table(source, None, *USUAL_COLUMNS), lines, changes))
         try:
             after = text.encode("utf-8-sig" if before.startswith("\ufeff".encode()) else "utf-8")
         except UnicodeError as error:
@@ -67,9 +68,9 @@ def edit_corrections(path: StrPath, changes: Changes) -> None:
 
 def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
     """The lines of a table, of which only those of the changed rows are written anew."""
-    if table.find("corrected") is not None or table.find("mention") is None:
+    if table.find("corrected") is not None or table.find("predicate_id") is not None:
         raise NosolinkError(f"{table.name}: only a table of corrections alone can be changed")
-    mention_at, id_at = table.column("mention"), id_column(table)
+    mention_at, id_at = mention_column(table), id_column(table)
     heads = {d: Splitter(d).head(lines[:HEAD]).values() for d in DELIMITERS}
     delimiter = next(d for d, head in heads.items() if table.header in head)
     end = "\r\n" if lines[0].endswith("\r\n") else "\n"

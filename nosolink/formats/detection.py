@@ -6,9 +6,8 @@ from nosolink.data.source import Source, UnclearError
 from nosolink.data.tables import Layout
 from nosolink.data.tables.delimited import DELIMITERS, is_divided
 from nosolink.data.tables.quotes import Splitter
-from nosolink.data.tables.table import HEAD, extent, is_prose
+from nosolink.data.tables.table import HEAD, USUAL_COLUMNS, extent, is_prose
 
-USUAL_COLUMNS = ("mention", "text", "disease", "diagnosis", "condition")
 SUFFIXES = tables.SUFFIXES
 _is_header = Layout([USUAL_COLUMNS]).fits
 

@@ -10,8 +10,9 @@ from nosolink.data import articles, tables
 from nosolink.data.documents import Record
 from nosolink.data.source import Source, StrPath, UnclearError
 from nosolink.data.tables import Quotes, Row, Table, TableOptions, cell_text, read_table
+from nosolink.data.tables.table import USUAL_COLUMNS
 from nosolink.errors import NosolinkError
-from nosolink.formats.detection import USUAL_COLUMNS, input_format
+from nosolink.formats.detection import input_format
 
 _ARTICLE_COLUMNS = ["article", "start", "end", "text"]
 _ANNOTATE = "`nosolink annotate` finds diseases in running text"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from nosolink.background import in_pairs
-from nosolink.finder import Finder, NameMatcher, Span
+from nosolink.finder import Span
 from nosolink.search.limits import MENTION_LIMIT
 from nosolink.search.reading.assertion import strongest
 from nosolink.search.reading.prose import assertions
@@ -17,14 +17,13 @@ type Groups = list[tuple[str, list[str]]]  # texts, each with its mentions
 
 def annotate(
     texts: Sequence[str],
-    finder: Finder,
-    names: NameMatcher,
+    find: Callable[[list[str]], list[list[Span]]],
     link: Callable[[Groups], list[list[Link]]],
 ) -> list[list[Annotation]]:
     def annotate_batch(batch: list[str]) -> Iterator[list[Annotation]]:
         found = [
             [span for span in spans if span.end - span.start <= MENTION_LIMIT]
-            for spans in finder.find(batch, names)
+            for spans in find(batch)
         ]
         pairs = zip(batch, found, strict=True)
         linked = link([(text, [text[s.start : s.end] for s in spans]) for text, spans in pairs])

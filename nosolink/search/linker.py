@@ -15,7 +15,7 @@ from nosolink.data.documents import Document
 from nosolink.data.files import StrPath
 from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
-from nosolink.finder import Finder
+from nosolink.finder import Finder, NameMatcher, Span
 from nosolink.indexer import Index, build_index, extend_index, load_index, save_index
 from nosolink.indexer.builtin import builtin_folder, builtin_index
 from nosolink.indexer.corrections import Corrections, as_rows
@@ -25,6 +25,7 @@ from nosolink.indexer.scan import Device
 from nosolink.search.annotate import Groups, annotate
 from nosolink.search.article import Article
 from nosolink.search.correct import correct
+from nosolink.search.corrected_spans import with_corrected
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.limits import check_top_k, checked, checked_text, listed
@@ -189,6 +190,15 @@ class Linker:
         """The concept that has this primary or alternate id, or alone has this other or old one."""
         return self.index.vocabulary.find(id_)
 
+    @property
+    def has_corrections(self) -> bool:
+        return bool(self._overlay.entries)
+
+    def correction(self, text: str) -> Correction | None:
+        """The correction that applies to a mention, as it was given."""
+        entry = self._overlay.find(text)
+        return entry[0] if entry else None
+
     def ancestors(self, id_: str) -> list[str]:
         """The ids of all the concepts above one, the nearest first."""
         concepts = self.index.concepts
@@ -305,12 +315,20 @@ class Linker:
         link = partial(
             self._link_groups, options=_options(top_k, threshold, single), explain=explain
         )
-        return annotate(texts, self.finder, self._pipeline.matcher, link)
+        return annotate(texts, partial(self._find, self._pipeline.matcher), link)
 
     def search(self, texts: Iterable[str], top_k: int = 10) -> list[list[Candidate]]:
         """For each text, its `top_k` nearest distinct concepts by score, with no decision made."""
         check_top_k(top_k)
         return self._pipeline.search(list(map(checked, listed(texts, "texts"))), top_k)
+
+    def _find(self, names: NameMatcher, texts: list[str]) -> list[list[Span]]:
+        found = self.finder.find(texts, names)
+        if not self._overlay.entries:
+            return found
+        known = (self._pipeline.whole or self._pipeline).known
+        pairs = zip(texts, found, strict=True)
+        return [with_corrected(text, spans, self._overlay, known) for text, spans in pairs]
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
         if not text and not mentions:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from nosolink.data.concepts import Concept, Correction, Vocabulary, prefixed
@@ -17,7 +18,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")  # invisible
 )
-_PIECE = re.compile(r"\w+|\S")
+PIECE = re.compile(r"[\w\u0300-\u036f]+|\S")  # a word or a mark
 
 
 class Target(NamedTuple):
@@ -35,17 +36,17 @@ type Entry = tuple[Correction, tuple[Target, ...]]
 
 def squeezed(text: str) -> str:
     """What a mention shares with all that can match it: its characters, in lower case."""
-    return "".join((text if text.isascii() else _plain(text)).casefold().split())
+    return "".join(_plain(text).casefold().split())
 
 
 def _plain(text: str) -> str:
     """Without the differences that an editor makes on its own, such as curly quotes."""
-    return unicodedata.normalize("NFC", text.translate(_PLAIN))
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 def _pieces(text: str) -> list[str]:
     """Spaces count only between two words: "DVT / PE" is "DVT/PE", and "a typical" is two."""
-    return _PIECE.findall(_plain(text))
+    return PIECE.findall(_plain(text))
 
 
 class Overlay:
@@ -81,6 +82,12 @@ class Overlay:
             if len({frozenset(self.entries[mention][1]) for mention in near}) == 1:
                 return self.entries[near[-1]]
         return self.entries.get(self._loose.get(normalize(text), "")) if self._loose else None
+
+    @cached_property
+    def beginnings(self) -> set[str]:
+        """The mentions, squeezed, as far as each of their pieces."""
+        pieces = (PIECE.findall(_plain(mention).casefold()) for mention in self.entries)
+        return {beginning for some in pieces for beginning in accumulate(some)}
 
     def _target(self, id_: str) -> Target:
         spelled = prefixed(id_)

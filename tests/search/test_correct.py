@@ -1,8 +1,10 @@
 """Corrections, from a file or in an index."""
 
+import csv
 import json
 import pickle
 
+import openpyxl
 import pytest
 
 from nosolink import Concept, Linker, NosolinkError, add_to_index
@@ -152,3 +154,56 @@ def test_the_commands_take_a_file(command, tiny_folder, write):
     options = ["--index", tiny_folder, "--corrections", path, "--format", "jsonl"]
     assert json.loads(command("link", "pneumonia", *options)[1])["ids"] == [WILSON]
     assert WILSON in command("annotate", "She has pneumonia.", *options)[1]
+
+
+def test_what_a_correction_answered_is_marked_and_reads_back(command, tiny, tiny_folder, write):
+    path = write("fixes.csv", f"mention,concept_id\nlump,{WILSON}\ntumors,\n")
+    options = ["--index", tiny_folder, "--corrections", path]
+    table = write("in.csv", "n,diagnosis\n1,lump\n2,tumors\n3,pneumonia\n")
+    out = command("link", "-i", table, *options)[1]
+    assert [row["corrected"] for row in csv.DictReader(out.splitlines())] == ["yes", "yes", ""]
+    again = tiny.with_corrections(write("out.csv", out))
+    links = again.link_many(["lump", "tumors", "pneumonia"])
+    assert [(link.ids, link.corrected) for link in links[:2]] == [([WILSON], True), ([], True)]
+    assert not links[2].corrected
+    assert json.loads(command("link", "lump", *options, "--format", "jsonl")[1])["corrected"]
+    assert "holds the corrections" in command("link", "a", *options, "-o", path, "--force")[0]
+
+
+def test_the_file_has_an_encoding_and_a_sheet_of_its_own(command, tiny_folder, write, tmp_path):
+    path = write("fixes.csv", f"mention;id\nménière;{WILSON}\n".encode("cp1252"))
+    link = ["link", "--index", tiny_folder, "--corrections"]
+    table = write("in.csv", "mention\nménière\n")
+    assert "--corrections-encoding" in command(*link, path, "-i", table)[0]
+    assert WILSON in command(*link, path, "-i", table, "--corrections-encoding", "cp1252")[1]
+    assert WILSON in command(*link, path, "ménière", "--encoding", "cp1252")[1]
+
+    book, path = openpyxl.Workbook(), tmp_path / "fixes.xlsx"
+    for name, id_ in {"May": OVARY, "June": 277900}.items():
+        sheet = book.create_sheet(name)
+        for row in (["mention", "id"], ["ménière", id_]):
+            sheet.append(row)
+    book.save(path)
+    assert "--corrections-sheet" in command(*link, path, "ménière")[0]
+    assert WILSON in command(*link, path, "-i", table, "--corrections-sheet", "June")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No sign of the Blue\nmonday today.", [("Blue\nmonday", [WILSON])]),
+        ("She is HER2+ and he is HER2-.", [("HER2+", [BREAST]), ("HER2-", [OVARY])]),
+        ("The HER2-like gene, or HER2 - a gene.", []),
+        ("We saw all of them with ALL.", [("ALL", [ECZEMA])]),
+        ("He had pneumonia, and took zinc.", [("pneumonia", [])]),
+        ("Her asthma clinic is closed.", [("asthma clinic", [])]),
+        ("He has acute leukemia.", [("acute leukemia", ["MESH:D007938"])]),
+        ("He has severe leukemia.", [("leukemia", [ALZHEIMER])]),
+    ],
+)
+def test_corrected_mentions_are_found_in_text(builtin, text, expected):
+    fixes = {"blue Monday": WILSON, "HER2+": BREAST, "HER2-": OVARY, "ALL": ECZEMA}
+    fixes |= {"leukemia": ALZHEIMER, "pneumonia": None, "zinc": None, "asthma clinic": None}
+    found = builtin.with_corrections(fixes).annotate(text)
+    assert [(span.text, span.ids) for span in found] == expected
+    assert all((span.assertion == "negated") == text.startswith("No") for span in found)

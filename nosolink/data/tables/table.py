@@ -14,6 +14,7 @@ from nosolink.errors import NosolinkError
 
 HEAD = 100  # rows in which the header is looked for
 TITLE = 3  # rows by which a title that repeats a column's name may come before the header
+USUAL_COLUMNS = ("mention", "text", "disease", "diagnosis", "condition")  # of mentions
 
 Wanted = Sequence[str]
 Head = Mapping[int, Sequence[Any]]  # the first rows, by their numbers

@@ -88,6 +88,7 @@ class TableWriter(Writer):
         span = SPAN if self.mentions.running else ()
         details = detail_columns(roll_up=bool(self.linker.roll_up))
         details += ("corrected",) if self.mentions.reviewed else ()
+        details += ("corrected",) * self.linker.has_corrections
         results = (_numbered(name, number) for name in names)
         return [*map(free, span), *results, *(free(n) for n in details if n not in span)]
 
@@ -105,6 +106,7 @@ class TableWriter(Writer):
             del details[detail_columns().index("assertion")]
         if self.mentions.reviewed:
             details.append("yes" if link.corrected else "")
+        details += ["yes" * link.corrected] * self.linker.has_corrections
         return [*result_cells(link), *candidates, fault, *details]
 
 

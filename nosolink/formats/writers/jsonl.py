@@ -10,7 +10,7 @@ from nosolink.search import Link
 from nosolink.search.results import Explanation
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
-_EVERY_FIELD = Link("", roll_up=(), explanation=Explanation(())).to_dict()
+_EVERY_FIELD = Link("", roll_up=(), explanation=Explanation(()), corrected=True).to_dict()
 
 
 class JsonlWriter(Writer):
