@@ -3,6 +3,7 @@
 import logging
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -83,6 +84,7 @@ def link(
     float16: Float16Option = False,
     column: Annotated[str | None, reading("The column that holds the mentions.")] = None,
     context_column: Annotated[str | None, reading("The column with the text around them.")] = None,
+    id_column: Annotated[str | None, reading("Your ids for them, for SSSOM output.")] = None,
     sheet: SheetOption = None,
     header_row: HeaderRowOption = None,
     quotes: QuotesOption = None,
@@ -115,6 +117,10 @@ def link(
             if mentions.format == "text" and not output and sys.stdout.isatty():
                 format_ = format_ or "table"
             chosen = output_format(mentions.format, output, format_, explain=explain)
+            if id_column:
+                if chosen != "sssom":
+                    raise NosolinkError("--id-column is for SSSOM output; tables keep all columns")
+                mentions = replace(mentions, id_column=mentions.table.column(id_column))
             linker = Linker.load(
                 index, to=to, roll_up=roll_up, device=device, exact=exact, float16=float16
             )

@@ -4,6 +4,7 @@ from nosolink.data.concept_tables import NAME, SYNONYMS, table_concepts
 from nosolink.data.concepts import Concept, Correction
 from nosolink.data.correction_tables import holds_corrections, open_table, table_corrections
 from nosolink.data.source import Source, StrPath
+from nosolink.data.sssom import MANUAL, is_sssom
 from nosolink.data.tables import TableOptions
 from nosolink.data.vocabularies import text_reader
 from nosolink.errors import NosolinkError
@@ -21,6 +22,11 @@ def read_additions(
             concepts += reader(source)
         elif holds_corrections(table := open_table(source, options, *NAME, *SYNONYMS)):
             corrections += table_corrections(table)
+            if is_sssom(table) and not corrections:
+                raise NosolinkError(
+                    f"{path}: holds the linker's own answers, or others that nobody reviewed; a "
+                    f"correction has the mapping_justification {MANUAL}"
+                )
         else:
             concepts += table_concepts(table)
     if not concepts and not corrections:

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from nosolink.errors import NosolinkError
 from nosolink.resources import VOCABULARIES
+
+type Match = Literal["exact", "close", "broad"]
 
 _BARE_MESH = re.compile(r"[CD]\d{6}(\d{3})?")
 _BARE_OMIM = re.compile(r"\d{6}")
@@ -65,14 +67,14 @@ class Concept:
 class Correction:
     """The concepts that a mention means from now on, which may be none.
 
-    `place` says where it was read. `broader` is whether the ids say less than the mention.
+    `place` says where it was read. `match` is "broad" if the ids say less than the mention.
     A `loose` one is from index format 1, where it stands as a name for all that normalizes alike.
     """
 
     mention: str
     ids: tuple[str, ...]
     place: str = ""
-    broader: bool = False
+    match: Match = "exact"
     loose: bool = False
 
 

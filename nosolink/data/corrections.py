@@ -9,16 +9,16 @@ from pathlib import Path
 
 from nosolink.data.concepts import Correction
 from nosolink.data.correction_tables import (
-    escaped,
     id_column,
     mention_column,
     open_table,
     table_corrections,
-    unescaped,
 )
 from nosolink.data.files import staged
 from nosolink.data.source import Source, StrPath
+from nosolink.data.sssom import is_sssom
 from nosolink.data.tables import Table, TableOptions
+from nosolink.data.tables.cells import escaped, unescaped
 from nosolink.data.tables.delimited import DELIMITERS
 from nosolink.data.tables.quotes import Splitter
 from nosolink.data.tables.table import HEAD, USUAL_COLUMNS
@@ -68,8 +68,9 @@ def edit_corrections(path: StrPath, changes: Changes) -> None:
 
 def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
     """The lines of a table, of which only those of the changed rows are written anew."""
-    if table.find("corrected") is not None or table.find("predicate_id") is not None:
+    if table.find("corrected") is not None or is_sssom(table):
         raise NosolinkError(f"{table.name}: only a table of corrections alone can be changed")
+    relation_at = table.find("relation")
     mention_at, id_at = mention_column(table), id_column(table)
     heads = {d: Splitter(d).head(lines[:HEAD]).values() for d in DELIMITERS}
     delimiter = next(d for d, head in heads.items() if table.header in head)
@@ -79,6 +80,8 @@ def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
 
     def line(cells: list[str], ids: Iterable[str]) -> str:
         cells[id_at] = escaped("|".join(ids))
+        if relation_at is not None:
+            cells[relation_at] = ""
         record = delimiter.join(map(_quoted, cells))
         # A reader tells the lines of one cell from rows by their ends, as Excel writes them.
         return record + ("\n" if "\r" in record else "\r\n" if "\n" in record else end)

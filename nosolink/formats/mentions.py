@@ -61,6 +61,7 @@ class Mentions:
     files: list[Path] = field(default_factory=list)
     share_read: Callable[[], float | None] = lambda: None
     reviewed: bool = False  # whether a table of results says which of them are corrections
+    id_column: int | None = None  # of the user's own terms
     running: ClassVar[bool] = False  # whether it is running text, with its mentions yet to be found
 
     def keys(self, rows: list[Row]) -> list[tuple[str, str]]:

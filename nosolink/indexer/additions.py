@@ -61,7 +61,7 @@ def _new(
     for mention, (correction, ids) in checked.items():
         before = standing.get(mention)
         loose = bool(ids and before and before.loose)
-        if (new := Correction(mention, ids, "", correction.broader, loose)) != before:
+        if (new := Correction(mention, ids, "", correction.match, loose)) != before:
             yield new
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from nosolink.data.concepts import Concept, Correction, Vocabulary
+from nosolink.data.curies import forms
 from nosolink.errors import NosolinkError
 
 type Corrections = Mapping[str, str | Iterable[str] | None] | Iterable[Correction]
@@ -39,9 +40,14 @@ def resolved[T: Hashable](
     return found
 
 
+def holders_of(id_: str, vocabulary: Vocabulary) -> list[Concept]:
+    """The concepts that an id may mean, also in the form that SSSOM gives it."""
+    return next(filter(None, map(vocabulary.holders, forms(id_))), [])
+
+
 def holder(id_: str, vocabulary: Vocabulary) -> Concept | None:
     """The concept that an id means, which must be no more than one."""
-    holders = vocabulary.holders(id_)
+    holders = holders_of(id_, vocabulary)
     if len(holders) > 1:
         some = ", ".join(concept.id for concept in holders[:5])
         raise NosolinkError(f"{id_} belongs to {len(holders)} concepts ({some}); choose one")

@@ -164,7 +164,7 @@ class Appender:
 def _write_lists(data: Path, lines: list[bytes], corrections: list[Correction]) -> None:
     with (data / "concepts.jsonl").open("wb") as file:
         file.writelines(line + b"\n" for line in lines)
-    rows = [(c.mention, c.ids, c.broader, c.loose) for c in corrections]
+    rows = [(c.mention, c.ids, c.match, c.loose) for c in corrections]
     (data / "corrections.json").write_text(json.dumps(rows))
 
 

@@ -24,20 +24,22 @@ def correct(
         # A short form that its own text defines means what the long form does.
         meant = article.resolve(text) if article and article.defines(text) else text
         if entry := overlay.find(meant):
-            link = _corrected(links[i], entry, pipeline, options)
+            link = answered(links[i], entry, pipeline, options)
             link = replace(link, corrected=link.corrected and meant == text)
             links[i] = _explained(link, entry) if link.explanation else link
     return links
 
 
-def _corrected(guess: Link, entry: Entry, pipeline: Pipeline, options: Options) -> Link:
+def answered(guess: Link, entry: Entry, pipeline: Pipeline, options: Options) -> Link:
+    """The link that a correction makes of the pipeline's `guess`."""
     correction, targets = entry
     concepts = pipeline.index.concepts
     held = [(concepts.positions[id_], asked) for id_, asked in targets if id_ in concepts.positions]
     if not held and any(target.concept for target in targets):
         return _outside(guess, options)
     held = held[:1] if options.single else held
-    relation: Relation = "broader" if correction.broader or len(held) < len(targets) else "exact"
+    says_less = correction.match == "broad" or len(held) < len(targets)
+    relation: Relation = "broader" if says_less else "exact"
     parts = []
     for position, asked in held:
         id_, name, xrefs = concepts.details[position]

@@ -24,7 +24,7 @@ from nosolink.indexer.restrict import restrict_index
 from nosolink.indexer.scan import Device
 from nosolink.search.annotate import Groups, annotate
 from nosolink.search.article import Article
-from nosolink.search.correct import correct
+from nosolink.search.correct import answered, correct
 from nosolink.search.corrected_spans import with_corrected
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
@@ -35,7 +35,7 @@ from nosolink.search.overlay import Overlay
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Mention
 from nosolink.search.received import reduce_once
-from nosolink.search.results import Annotation, Candidate, Link
+from nosolink.search.results import Annotation, Candidate, Link, Part
 from nosolink.search.roll_up import RollUp
 
 THRESHOLD = 0.25
@@ -92,9 +92,8 @@ class Linker:
         )
         self._like = partial(self._plain, to=to, roll_up=self.roll_up)
         self._remake: Callable[[], Linker] = partial(self._like, index)  # without the overlay
-        self._overlay = Overlay(index)
+        self._overlay = _overlay(index, [], self.to)
         self._later: list[Correction] = []
-        self._sibling = _SIBLINGS.get(index.origin.vocabulary)  # the other built-in vocabulary
 
     @classmethod
     def load(
@@ -157,7 +156,7 @@ class Linker:
         linker = self._like(extend_index(self.index, concepts, rows))
         overruled = {row.mention.strip() for row in rows}
         later = [row for row in self._later if row.mention.strip() not in overruled]
-        return _overlaid(linker, later, self._sibling)
+        return _overlaid(linker, later)
 
     def with_corrections(self, corrections: StrPath | Corrections | None) -> Self:
         """A linker that answers corrected mentions as a file, or `{mention: id or ids}`, says.
@@ -167,7 +166,7 @@ class Linker:
         """
         if isinstance(corrections, str | PathLike):
             corrections = read_corrections(corrections)
-        return _overlaid(self, as_rows(corrections or ()), self._sibling)
+        return _overlaid(self, as_rows(corrections or ()))
 
     @property
     def corrections(self) -> Sequence[Correction]:
@@ -184,11 +183,19 @@ class Linker:
         save_index(self.index, folder, replace=replace)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_once(self, _remade, self._remake, self._later, self._sibling)
+        return reduce_once(self, _remade, self._remake, self._later)
 
     def concept(self, id_: str) -> Concept | None:
         """The concept that has this primary or alternate id, or alone has this other or old one."""
         return self.index.vocabulary.find(id_)
+
+    def current(self, id_: str) -> Part | None:
+        """The answer that stands for an id, which may be an old one, if any does."""
+        try:
+            entry = Correction(id_, (id_,)), (self._overlay.target(id_),)
+        except NosolinkError:
+            return None
+        return next(iter(answered(Link(id_), entry, self._pipeline, Options()).parts), None)
 
     @property
     def has_corrections(self) -> bool:
@@ -226,7 +233,7 @@ class Linker:
         linker = self._plain(restrict_index(self.index, branches, prefixes))
         linker.to, linker.roll_up = self.to, self.roll_up
         linker._pipeline.restrict_from(self._pipeline)
-        linker._overlay, linker._later, linker._sibling = self._overlay, self._later, self._sibling
+        linker._overlay, linker._later = self._overlay, self._later
         linker._remake = partial(_restricted, self._remake, branches, prefixes)
         return linker
 
@@ -368,16 +375,20 @@ def _read(index: Index, pipeline: Pipeline, context: str) -> Article:
     return Article(index, pipeline.known, context)
 
 
-def _overlaid[L: Linker](plain: L, later: list[Correction], sibling: str | None) -> L:
+def _overlay(index: Index, later: list[Correction], to: str | None) -> Overlay:
+    """Over one built-in vocabulary, the other's ids are valid too."""
+    sibling = _SIBLINGS.get(index.origin.vocabulary)
+    return Overlay(index, later, to, partial(_sibling_vocabulary, sibling) if sibling else None)
+
+
+def _overlaid[L: Linker](plain: L, later: list[Correction]) -> L:
     linker, whole = copy(plain), plain._pipeline.whole or plain._pipeline
-    other = partial(_sibling_vocabulary, sibling) if sibling else None
-    linker._overlay = Overlay(whole.index, later, plain.to, other)
-    linker._later, linker._sibling = later, sibling
+    linker._overlay, linker._later = _overlay(whole.index, later, plain.to), later
     return linker
 
 
-def _remade(remake: Callable[[], Linker], later: list[Correction], sibling: str | None) -> Linker:
-    return _overlaid(remake(), later, sibling)
+def _remade(remake: Callable[[], Linker], later: list[Correction]) -> Linker:
+    return _overlaid(remake(), later)
 
 
 def _options(top_k: int, threshold: float | None, single: bool) -> Options:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nosolink.data.concepts import Concept, Correction, Vocabulary, prefixed
 from nosolink.data.text import normalize
 from nosolink.indexer import Index
-from nosolink.indexer.corrections import primary_id, resolved
+from nosolink.indexer.corrections import holders_of, primary_id, resolved
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bc", "'")
@@ -65,7 +65,7 @@ class Overlay:
         self._concepts, self._to, self._other_vocabulary = index.concepts, to, other
         own = {c.mention: (c, tuple(map(Target, c.ids))) for c in index.corrections}
         self._loose = {normalize(c.mention): c.mention for c in index.corrections if c.loose}
-        self.entries: dict[str, Entry] = own | resolved(later, self._target)
+        self.entries: dict[str, Entry] = own | resolved(later, self.target)
         self._alike: dict[str, tuple[str, ...]] = {}
         for mention in self.entries:
             key = squeezed(mention)
@@ -89,13 +89,14 @@ class Overlay:
         pieces = (PIECE.findall(_plain(mention).casefold()) for mention in self.entries)
         return {beginning for some in pieces for beginning in accumulate(some)}
 
-    def _target(self, id_: str) -> Target:
+    def target(self, id_: str) -> Target:
+        """What an id means here. It is an error if no vocabulary has it."""
         spelled = prefixed(id_)
         asked = spelled if spelled.upper().startswith(f"{self._to}:".upper()) else ""
         if id_ in self._concepts.positions:
             return Target(id_, asked)
         vocabulary = self._concepts.vocabulary
-        holders = vocabulary.holders(id_) or self._defaults.get(id_.upper(), [])
+        holders = holders_of(id_, vocabulary) or self._defaults.get(id_.upper(), [])
         if len(holders) == 1 or (holders and asked):
             return Target(self._broadest(holders), asked)
         if self._other is None:

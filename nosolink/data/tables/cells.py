@@ -7,6 +7,7 @@ from math import isnan
 from typing import Any
 
 _FORMULA = re.compile(r"\s*+[=+@-]\s*+\S")
+_DEFUSED = re.compile(r"'+\s*[=+@-]")  # the mark that keeps a spreadsheet from running a cell
 _NUMBER = re.compile(r"\s*+[+-][$€£]?[.,]?\d[\d.,]*+([eE][+-]?\d++)?\s?[%€]?\s*+")
 
 
@@ -45,3 +46,16 @@ def defused(text: str) -> str:
     ["'=1+1", "'@cmd", '-1', '-', 'a=b']
     """
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def escaped(text: str) -> str:
+    """Text as a cell that no spreadsheet runs, and that `unescaped` turns back into it.
+
+    >>> [escaped(text) for text in ("=1+1", "'=1+1", "'tis")]
+    ["'=1+1", "''=1+1", "'tis"]
+    """
+    return f"'{text}" if _DEFUSED.match(text) else defused(text)
+
+
+def unescaped(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _DEFUSED.match(cell) else cell

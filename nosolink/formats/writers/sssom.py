@@ -1,87 +1,56 @@
-"""Results as SSSOM TSV: a set of mappings from literal text to concepts."""
+"""Results as SSSOM TSV: a set of mappings from mentions, or the user's terms, to concepts."""
 
-import json
-import uuid
-from hashlib import blake2b
-from urllib.parse import quote
+import shutil
+import tempfile
 
+from nosolink.data.curies import has_prefix
+from nosolink.data.sssom import Slots
+from nosolink.data.tables import Row, code_text
+from nosolink.formats.mapping_set import COLUMNS, MappingSet
 from nosolink.formats.writers.base import Batch, Writer
 from nosolink.formats.writers.delimited import joiner
-from nosolink.search import Link, Part
+from nosolink.search import Link
 
-_COLUMNS = (
-    "subject_id subject_label predicate_id object_id object_label mapping_justification "
-    "subject_type confidence match_string similarity_score"
-)
-_OBO = "http://purl.obolibrary.org/obo/"
-_EXPANSIONS = {
-    "EFO": "http://www.ebi.ac.uk/efo/EFO_",
-    "ICD10CM": "http://purl.bioontology.org/ontology/ICD10CM/",
-    "MESH": "http://id.nlm.nih.gov/mesh/",
-    "OMIM": "https://omim.org/MIM:",
-    "Orphanet": "http://www.orpha.net/ORDO/Orphanet_",
-    "UMLS": "https://uts.nlm.nih.gov/uts/umls/concept/",
-} | {prefix: f"{_OBO}{prefix}_" for prefix in ("DOID", "HP", "MONDO", "NCIT")}
+# These may as well number patients, so an id from them is published only if it has a prefix.
+_ID_COLUMNS = ("subject_id", "id", "code")
 _join = joiner("\t")
 
 
 class SssomWriter(Writer):
-    """Each distinct mapping is written once. What a mention does not assert has none."""
+    """Each distinct mapping is written once."""
 
     def start(self) -> None:
-        self._written: set[int] = set()
-        index, to = self.linker.index, self.linker.to
-        held = {_curie(id_, to).partition(":")[0] for id_ in index.ids}
-        prefixes = sorted({"mention", *held, *filter(None, [to])})
-        lines = [
-            "curie_map:",
-            *(f"  {json.dumps(prefix)}: {json.dumps(_expansion(prefix))}" for prefix in prefixes),
-            "license: https://w3id.org/sssom/license/unspecified",
-            f"mapping_set_id: https://w3id.org/sssom/mappings/{uuid.uuid4()}",
-            "mapping_tool: nosolink",
-        ]
-        if releases := [f"{name} {release}" for name, release in index.concepts.releases.items()]:
-            lines.append(f"object_source_version: {json.dumps('; '.join(releases))}")
-        self.emit([*(f"# {line}\n" for line in lines), _join(_COLUMNS.split()), "\n"])
+        self._set, self._written = MappingSet(self.linker), set[int]()
+        # The rows wait here, since their prefixes must be declared above them.
+        self._rows = tempfile.TemporaryFile()  # noqa: SIM115
+        table, chosen = self.mentions.table, self.mentions.id_column
+        self._sure = table.find("term_id") if chosen is None else chosen
+        self._likely = table.find(*_ID_COLUMNS)
 
-    def render(self, link: Link, fault: str) -> list[tuple[int, str]]:
-        """A line for each concept, with a hash of what it maps."""
-        text, lines = " ".join(link.text.split()), []
-        # Readers want an id even for a literal.
-        subject = blake2b(text.encode(errors="backslashreplace"), digest_size=8).hexdigest()
-        for part in link.parts:
-            concept, predicate = part.candidate, f"skos:{_match(link, part)}Match"
-            how = "LexicalMatching" if concept.score >= 1 else "SemanticSimilarityThresholdMatching"
-            mapping = [f"mention:{subject}", text, predicate, _curie(concept.id, self.linker.to)]
-            reasons = [f"semapv:{how}", "rdfs literal", link.confidence, concept.matched]
-            line = _join([*mapping, concept.name, *reasons, min(max(concept.score, 0.0), 1.0)])
-            lines.append((hash(tuple(mapping)), f"{line}\n"))
-        return lines
+    def render(self, link: Link, fault: str) -> tuple[str, list[Slots]]:
+        return link.text, self._set.rows(link)
 
     def write(self, batch: Batch) -> None:
-        lines = {key: line for result in batch.results for key, line in result}
-        self.emit(line for key, line in lines.items() if key not in self._written)
-        self._written.update(lines)
+        for row, (text, mappings) in zip(batch.rows, batch.results, strict=True):
+            id_ = self._own_id(row)
+            for mapping in mappings:
+                if (key := hash((id_, text, *map(mapping.get, COLUMNS[:6])))) not in self._written:
+                    self._written.add(key)
+                    slots = self._set.subject(text, id_) | mapping
+                    line = _join(slots.get(name, "") for name in COLUMNS)
+                    self._rows.write(f"{line}\n".encode(errors="backslashreplace"))
 
+    def finish(self) -> None:
+        with self._rows:
+            self.emit([*self._set.metadata(), _join(COLUMNS), "\n"])
+            self._rows.seek(0)
+            shutil.copyfileobj(self._rows, self.file)
 
-def _match(link: Link, part: Part) -> str:
-    if part.assertion == "uncertain":
-        return "related"
-    if part.relation == "broader":
-        return "broad"
-    if link.parts[1:]:
-        return "narrow"
-    whole = not (part.qualifiers or link.excluded)
-    return "exact" if whole and part.candidate.score >= 1 else "close"
+    def abandon(self) -> None:
+        self._rows.close()
 
-
-def _curie(id_: str, to: str | None) -> str:
-    """Ontologies spell one prefix in several ways, such as MeSH and MESH, and `to` finds all."""
-    prefix, colon, code = id_.partition(":")
-    if not colon:
-        return f"local:{quote(id_)}"
-    return f"{to}:{code}" if to and prefix.casefold() == to.casefold() else id_
-
-
-def _expansion(prefix: str) -> str:
-    return _EXPANSIONS.get(prefix, f"https://example.org/{quote(prefix)}/")
+    def _own_id(self, row: Row) -> str:
+        if self._sure is not None:
+            return code_text(row.cells[self._sure])
+        id_ = "" if self._likely is None else code_text(row.cells[self._likely])
+        return id_ if has_prefix(id_) else ""
