@@ -17,6 +17,7 @@ from nosolink.cli.build import build
 from nosolink.cli.evaluate import evaluate
 from nosolink.cli.info import info
 from nosolink.cli.link import link
+from nosolink.cli.recheck import recheck
 from nosolink.cli.serve import serve
 from nosolink.cli.train import train
 from nosolink.cli.train_finder import train_finder
@@ -24,7 +25,8 @@ from nosolink.cli.zero_shot import zero_shot
 from nosolink.errors import NosolinkError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (link, annotate, build, add, info, train, train_finder, evaluate, zero_shot, serve):
+_LINKING = (link, annotate, recheck, build, add, info)
+for command in (*_LINKING, train, train_finder, evaluate, zero_shot, serve):
     app.command()(command)
 
 
