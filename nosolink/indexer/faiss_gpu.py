@@ -25,7 +25,7 @@ from nosolink.indexer.vectors import as_array
 from nosolink.native import faiss
 
 _PROGRAM = Path(__file__).with_name("gpu_worker.py")
-_BLOCK = 4096  # queries sent at a time
+_BLOCK = 1024  # queries sent at a time
 
 
 class NoCardError(NosolinkError):
