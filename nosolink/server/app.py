@@ -48,7 +48,7 @@ def create_app(
     a linker for each further prefix that a request may give as `to`. Every answer follows the
     `corrections` file as it changes, and with `allow_writes` the page saves choices in it.
     """
-    saved = CorrectionsFile(Path(corrections), writable=allow_writes) if corrections else None
+    saved = CorrectionsFile(corrections, linker, writable=allow_writes) if corrections else None
     spaces = IdSpaces(linker, id_spaces, saved)
 
     app = FastAPIOffline(

@@ -23,7 +23,7 @@ def serving():
                 while not (found := re.search(r"Serving on (\S+)", said)):
                     said += (line := process.stdout.readline())
                     assert line, said
-                server = SimpleNamespace(url=found[1], stop=process.terminate)
+                server = SimpleNamespace(url=found[1], stop=process.terminate, kill=process.kill)
                 yield server
             finally:
                 process.terminate()

@@ -6,7 +6,7 @@ The csv module cannot read a long cell unless a limit is raised for the whole pr
 import re
 from collections.abc import Iterable, Iterator
 
-from nosolink.data.source import Source, UnclearError
+from nosolink.data.source import UnclearError
 from nosolink.data.tables.table import Quotes, is_prose
 
 _RECORD_LIMIT = 2**25  # characters; it stops an unclosed quote from reading a file into memory
@@ -48,7 +48,7 @@ class Splitter:
         return rows
 
     def records(
-        self, source: Source, lines: Iterable[str], number: int, width: int
+        self, source: object, lines: Iterable[str], number: int, width: int
     ) -> Iterator[tuple[int, list[str]]]:
         """The numbered records of a table `width` cells wide, from line `number` on."""
         rest = iter(lines)

@@ -87,10 +87,13 @@ class TableWriter(Writer):
 
         span = SPAN if self.mentions.running else ()
         details = detail_columns(roll_up=bool(self.linker.roll_up))
-        details += ("corrected",) if self.mentions.reviewed else ()
-        details += ("corrected",) * self.linker.has_corrections
+        details += ("corrected",) * self._marks
         results = (_numbered(name, number) for name in names)
         return [*map(free, span), *results, *(free(n) for n in details if n not in span)]
+
+    @property
+    def _marks(self) -> bool:
+        return self.mentions.reviewed or self.linker.has_corrections
 
     def added_cells(self, link: Link | Annotation, fault: str) -> list[Any]:
         if isinstance(link, Annotation):
@@ -104,9 +107,7 @@ class TableWriter(Writer):
         details = detail_cells(link, roll_up=bool(self.linker.roll_up))
         if self.mentions.running:  # the span has said it
             del details[detail_columns().index("assertion")]
-        if self.mentions.reviewed:
-            details.append("yes" if link.corrected else "")
-        details += ["yes" * link.corrected] * self.linker.has_corrections
+        details += ["yes" * link.corrected] * self._marks
         return [*result_cells(link), *candidates, fault, *details]
 
 

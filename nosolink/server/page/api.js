@@ -1,56 +1,88 @@
 // Calls to the service. Addresses are relative, so that the page works behind a proxy's prefix.
 
-async function call(path, body) {
+export class Unreachable extends Error {
+  message = "The server does not answer. Your work is kept, and the page resumes when it is back.";
+}
+
+/** The server's refusal. That of a table names the reading `option` that would settle it. */
+export class Refusal extends Error {
+  constructor(status, { detail = `The server answered with status ${status}.`, ...rest }) {
+    super(detail);
+    Object.assign(this, { status }, rest);
+  }
+}
+
+async function send(path, body) {
+  const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
   const options = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body: JSON.stringify(body, wellFormed),
   };
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server does not answer. Is nosolink serve still running?");
-  });
-  if (response.status === 404) return null;
-  if (!response.ok) throw new Error(`The server answered: ${await response.text()}`);
-  return response.json();
+  const response = await fetch(path, { ...options, cache: "no-store" }).catch(lost);
+  if (response.status === 502) lost(); // a proxy's word for it
+  if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
+  return response;
 }
 
-/** The service in one id space; with no `to`, in the one that it was started with. */
+function lost() {
+  throw new Unreachable();
+}
+
+export const call = async (path, body) => (await send(path, body)).json().catch(lost);
+
+/** Let the browser save the file that the server answers with, and give its headers. */
+async function download(path, body) {
+  const response = await send(path, body);
+  const [, name] = response.headers.get("Content-Disposition").split("filename*=utf-8''");
+  const href = URL.createObjectURL(await response.blob().catch(lost));
+  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return response.headers;
+}
+
+/** The service in one id space. Its answers follow the choices that `unsaved` lists. */
 export class Service {
   #concepts = new Map();
   #query;
+  #asking;
 
-  constructor(to) {
+  constructor(to, unsaved) {
     this.to = to;
     this.#query = to ? `?${new URLSearchParams({ to })}` : "";
+    this.#asking = (request) => ({ ...request, to, choices: unsaved() });
   }
 
   health = () => call(`health${this.#query}`);
 
-  link = (mentions, top_k = 1) => call("link", { mentions, top_k, to: this.to });
+  link = (mentions) => call("review/link", this.#asking({ mentions }));
 
-  annotate = (text) => call("annotate", { text, to: this.to });
+  annotate = (text) => call("review/annotate", this.#asking({ text }));
+
+  /** The columns of a table, and the distinct names in one of them. */
+  names = (table) => call("review/names", { table, to: this.to });
+
+  /** Concepts for a mention, or for what was typed in search of a better one. */
+  find = (query, typed) => call("review/find", { query, typed, to: this.to });
+
+  downloadTable = (table) => download("review/linked-table", this.#asking({ table }));
+
+  downloadMentions = (text) => download("review/annotated-text", this.#asking({ text }));
+
+  /** It gives the number of those that were left out, as this vocabulary lacks their ids. */
+  downloadCorrections = async () =>
+    Number((await download("review/corrections-table", this.#asking({}))).get("Left-Out"));
 
   /** The concept with this id, or null. */
   concept(id) {
     if (!this.#concepts.has(id)) {
-      const asked = call(`concepts/${encodeURIComponent(id)}${this.#query}`);
+      const asked = call(`concepts/${encodeURIComponent(id)}${this.#query}`).catch((error) => {
+        if (error.status === 404) return null;
+        this.#concepts.delete(id);
+        throw error;
+      });
       this.#concepts.set(id, asked);
-      asked.catch(() => this.#concepts.delete(id));
     }
     return this.#concepts.get(id);
-  }
-
-  /** Candidates for a name, or for an id. */
-  async candidates(query, count) {
-    if (/^([a-z]\w*:\S+|[cd]?\d{6,9})$/i.test(query)) {
-      const found = await this.concept(query);
-      // An id of another space has to be mapped, which linking it does.
-      if (found && (!this.to || found.id.startsWith(`${this.to}:`))) {
-        const xrefs = [...new Set([...found.alt_ids, ...found.xrefs])];
-        return [{ id: found.id, name: found.name, matched: found.name, xrefs }];
-      }
-    }
-    const [{ candidates, excluded }] = await this.link([query], count);
-    return candidates.length ? candidates : excluded;
   }
 }

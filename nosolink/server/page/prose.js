@@ -1,6 +1,6 @@
 // Running text: telling it from a list of names, and showing it with its diseases marked.
 
-import { element } from "./view.js";
+import { element, flag } from "./dom.js";
 
 const ASSERTIONS = ["present", "uncertain", "negated", "family"];
 const SENTENCE_WORDS = 10; // few names are as long
@@ -11,23 +11,19 @@ const isSentence = (line) => line.split(/\s+/).length >= SENTENCE_WORDS || SENTE
 /** Whether most of a text is in sentences, so that one long name does not make a list prose. */
 export function looksLikeProse(text) {
   const lines = text.split("\n").map((line) => line.trim());
+  if (2 * lines.filter((line) => line.includes("\t")).length > Math.max(lines.length, 2)) {
+    return false; // several columns, however wordy
+  }
   return 2 * lines.filter(isSentence).join("").length > lines.join("").length;
 }
 
-/** An annotation as a link of its own words alone: "no fever" names fever, and is negated. */
-export function named(annotation) {
-  const { parts, excluded } = annotation;
-  if (parts.length || !excluded.length) return annotation;
-  return { ...annotation, parts: excluded, excluded: [], reason: null };
-}
-
 /** The text with a mark on each annotation. A click on one calls `reveal` with its words. */
-export function markedView({ text, annotations }, linkOf, reveal) {
+export function markedView({ text, annotations }, reveal) {
   const characters = [...text]; // offsets count code points, and a string's indexes do not
   const view = document.createDocumentFragment();
   let done = 0;
-  for (const { start, end, assertion, text: mention } of annotations) {
-    const concepts = linkOf(mention).parts.map(({ id, name }) => `${name} (${id})`);
+  for (const { start, end, assertion, parts, text: mention } of annotations) {
+    const concepts = parts.map(({ id, name }) => `${name} (${id})`);
     const words = element(assertion === "negated" ? "s" : "span", {},
       characters.slice(start, end).join(""));
     const mark = element("mark", {
@@ -52,4 +48,13 @@ export function tally(annotations) {
   const groups = Object.groupBy(annotations, ({ assertion }) => assertion);
   return ASSERTIONS.filter((assertion) => groups[assertion])
     .map((assertion) => [assertion, groups[assertion].length]);
+}
+
+/** What a text says of one mention's annotations, unless that is only that it is present. */
+export function saidView(annotations) {
+  const counts = tally(annotations);
+  const flags = counts.length > 1
+    ? counts.map(([assertion, times]) => flag(`${times} ${assertion}`))
+    : counts.map(([assertion]) => assertion !== "present" && flag(assertion));
+  return element("div", { className: "said" }, ...flags);
 }
