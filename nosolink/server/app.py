@@ -14,6 +14,7 @@ from fastapi_offline import FastAPIOffline
 from nosolink import Linker
 from nosolink.data.source import StrPath
 from nosolink.server import schema
+from nosolink.server.bodies import BoundedRoute
 from nosolink.server.failures import crashed, refuse
 from nosolink.server.id_spaces import IdSpaces, Opener
 from nosolink.server.jobs import Job, Mention
@@ -60,6 +61,7 @@ def create_app(
         telemetry={"tracing": False, "logs": False},  # they may record what a request held
         exception_handlers={RequestValidationError: refuse},
     )
+    app.router.route_class = BoundedRoute
     app.add_middleware(UploadDeadline)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
 
@@ -153,9 +155,13 @@ async def _respond(
 ) -> Response:
     """A list of the mentions' rows; if not `listed`, the only one's row."""
     try:
-        rows = b",".join(await turns.answer(job, mentions, client.is_disconnected))
+        rows = await turns.answer(job, mentions, client.is_disconnected)
     except ClientGoneError:
         return Response(status_code=499)  # which nobody receives
     except Exception as error:
         return crashed(error)
-    return Response(b"[%b]" % rows if listed else rows, media_type="application/json")
+    if listed:  # bracketed before they are joined, which saves copying a large answer
+        rows = rows or [b""]
+        rows[0] = b"[" + rows[0]
+        rows[-1] += b"]"
+    return Response(b",".join(rows), media_type="application/json")

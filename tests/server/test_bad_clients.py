@@ -78,6 +78,17 @@ def test_a_stalled_client_is_dropped(tiny, impatient, caplog, sent):
     assert not caplog.text
 
 
+def test_endless_headers_are_cut_off(tiny, monkeypatch):
+    monkeypatch.setattr(uploads, "PATIENCE", 600)  # so that only their length can end them
+
+    async def send():
+        async with running(create_app(tiny)) as (port, state):
+            await clients.stall(port, SMALL[:30] + b"x" * 2 * connections.HEAD_LIMIT)
+            return state.total_requests
+
+    assert asyncio.run(send()) == 0
+
+
 @pytest.mark.parametrize(("slowest", "status"), [(1_000, b"408"), (1, b"200")])
 def test_an_upload_may_be_slow_but_no_trickle(tiny, monkeypatch, slowest, status):
     monkeypatch.setattr(uploads, "PATIENCE", 1)

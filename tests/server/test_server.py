@@ -172,6 +172,20 @@ def test_a_body_that_is_not_json(client, body):
     assert "body" in answer.json()["detail"]
 
 
+@pytest.mark.parametrize("value", [b"[]", b'""', b"1" * 4000], ids=["lists", "strings", "numbers"])
+def test_a_flood_of_values_is_refused_unparsed(client, value):
+    body = b'{"mentions": [' + (value + b",") * (2**20 // len(value))  # which is not even JSON
+    answer = client.post("/link", content=body, headers=JSON)
+    assert answer.json() == {"detail": "body: may hold at most 10,000 mentions or texts"}
+
+
+@pytest.mark.parametrize("context", [None, '[1, "\\", {}], ' * 20])
+def test_the_fullest_request_is_no_flood(client, context):
+    body = {"mentions": [{"text": "gout", "context": context}] * schema.BATCH_LIMIT}
+    answer = client.post("/link", content=json.dumps(body, indent=8), headers=JSON)
+    assert len(answer.json()) == schema.BATCH_LIMIT
+
+
 def test_a_forgotten_content_type_is_named(client):
     answer = client.post("/link", content='{"mentions": []}')
     assert (answer.status_code, answer.json()["detail"][:13]) == (415, "Content-Type:")
