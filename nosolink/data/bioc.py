@@ -163,16 +163,13 @@ def _offset(holder: Element) -> int:
 
 def read_records(source: Source) -> Iterator[BioCRecord]:
     """Stream a collection, one document at a time."""
-    frame = None
-    for collection, element in children(source, "collection", "BioC", comments=True):
-        if element.tag != "document":
-            continue
-        place = list(collection).index(element)
-        if frame is None:
-            head = "".join(map(_text, collection[:place]))
-            frame = f"{_PROLOG}<collection>\n{head}", "</collection>\n"
-        del collection[: place + 1]
-        yield parse(source, element, frame)
+    frame, head = None, []
+    for element in children(source, "collection", "BioC", comments=True):
+        if element.tag == "document":
+            frame = frame or (f"{_PROLOG}<collection>\n{''.join(head)}", "</collection>\n")
+            yield parse(source, element, frame)
+        elif frame is None:
+            head.append(_text(element))
     if frame is None:
         raise NosolinkError(f"{source}: holds no BioC documents")
 

@@ -21,8 +21,7 @@ def is_pubmed(source: Source) -> bool:
 def read_pubmed(source: Source) -> Iterator[Document]:
     """Stream articles and books. A text is the title, a space, and a line for each section."""
     deleted = 0
-    for root, element in children(source, "PubmedArticleSet", "PubMed"):
-        root.remove(element)
+    for element in children(source, "PubmedArticleSet", "PubMed"):
         if element.tag in ("PubmedArticle", "PubmedBookArticle"):
             yield _document(element)
         else:

@@ -1,30 +1,53 @@
 """Streaming an XML file that is one long list of records."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, iterparse
+from typing import IO
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from nosolink.data.source import Source
 from nosolink.errors import NosolinkError
 
+RECORD_LIMIT = 64_000_000  # bytes
 _DEEPEST = 100
 
 
 def children(
     source: Source, root_tag: str, kind: str, *, comments: bool = False
-) -> Iterator[tuple[Element, Element]]:
-    """The root with each child, once that is whole. The caller removes those it is done with."""
-    parser = XMLParser(target=TreeBuilder(insert_comments=comments), encoding=source.encoding)
-    root, depth = None, 0
+) -> Iterator[Element]:
+    """Each child of a text file's root, once it is whole."""
     try:
         with source.binary() as file:
-            for event, element in iterparse(file, ("start", "end"), parser):
-                root = element if root is None else root
-                depth += 1 if event == "start" else -1
-                if root.tag != root_tag or depth > _DEEPEST:
-                    raise ParseError(f"expected a <{root_tag}> of articles")
-                if event == "end" and depth == 1:
-                    yield root, element
+            for child in elements(source, file, root_tag, source.encoding, comments):
+                level = [child]
+                for _ in range(_DEEPEST):
+                    level = [below for element in level for below in element]
+                if level:
+                    raise ParseError(f"elements are nested over {_DEEPEST} deep")
+                yield child
     except NosolinkError:
         raise
     except (ParseError, LookupError, ValueError) as error:  # the last two: unknown encodings
         raise NosolinkError(f"{source}: not {kind} XML ({error})") from error
+
+
+def elements(
+    source: Source, xml: IO[bytes], path: str, encoding: str | None = None, comments: bool = False
+) -> Iterator[Element]:
+    """The children of the element at `path`, which begins with the root. They are then let go."""
+    builder = TreeBuilder(insert_comments=comments)
+    top = builder.start("top", {})  # through which the tree can be reached while it grows
+    parser, parent, unused = XMLParser(target=builder, encoding=encoding), None, 0
+    while chunk := xml.read(2**16):
+        parser.feed(chunk)
+        parent = top.find(path) if parent is None else parent
+        unused += len(chunk)
+        if parent is not None and (whole := parent[:-1]):
+            del parent[:-1]
+            unused = 0
+            yield from whole
+        elif unused > RECORD_LIMIT:
+            raise NosolinkError(f"{source}: a record is over the limit of {RECORD_LIMIT:,} bytes")
+    parser.close()
+    if (parent := top.find(path)) is None:
+        raise ParseError(f"expected a <{path.rpartition('}')[2]}>")
+    yield from parent

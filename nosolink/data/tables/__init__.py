@@ -13,6 +13,7 @@ from nosolink.errors import NosolinkError
 __all__ = [
     "READERS",
     "SUFFIXES",
+    "WORKBOOKS",
     "Layout",
     "Quotes",
     "Row",
@@ -30,12 +31,15 @@ READERS = {
     "csv": "delimited:read_delimited",
     "tsv": "delimited:read_delimited",
     "xlsx": "xlsx:read_xlsx",
+    "xls": "spreadsheets:read_spreadsheet",
+    "xlsb": "spreadsheets:read_spreadsheet",
+    "ods": "spreadsheets:read_spreadsheet",
     "parquet": "parquet:read_parquet",
     "jsonl": "jsonl:read_jsonl",
 }
 SUFFIXES = {f".{name}": name for name in READERS} | {".ndjson": "jsonl", ".xlsm": "xlsx"}
-_WORKBOOKS = ("xlsx",)
-_FOREIGN = {".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip", ".json"}
+WORKBOOKS = ("xlsx", "xls", "xlsb", "ods")
+_FOREIGN = {".numbers", ".doc", ".docx", ".pdf", ".zip", ".json"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +54,9 @@ class TableOptions:
 
     def check(self, format_: str, name: object) -> None:
         """Refuse what an input of this format would ignore."""
-        if self.sheet and format_ not in _WORKBOOKS:
+        if self.sheet and format_ not in WORKBOOKS:
             raise NosolinkError(f"{name}: {format_} input has no sheets")
-        if self.header_row is not None and format_ not in ("csv", "tsv", *_WORKBOOKS):
+        if self.header_row is not None and format_ not in ("csv", "tsv", *WORKBOOKS):
             raise NosolinkError(f"{name}: {format_} input has no header row")
         if self.quotes and format_ not in ("csv", "tsv"):
             raise NosolinkError(f"{name}: --quotes is for CSV and TSV, not {format_}")

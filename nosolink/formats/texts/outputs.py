@@ -10,7 +10,13 @@ from typing import NamedTuple
 from nosolink.data import articles
 from nosolink.errors import NosolinkError
 from nosolink.formats.texts.inputs import Text, Texts
-from nosolink.formats.writers import check_compression, explaining, format_by_name, writing
+from nosolink.formats.writers import (
+    DEFAULTS,
+    check_compression,
+    explaining,
+    format_by_name,
+    writing,
+)
 from nosolink.formats.writers.base import Output
 from nosolink.search import Annotation, Linker
 
@@ -27,7 +33,6 @@ WRITERS = {
     "biocjson": "records:BioCJsonWriter",
 }
 _SUFFIXES = articles.SUFFIXES | {".html": "html", ".htm": "html"}
-_DEFAULTS = {"arguments": "table", "xlsx": "csv", "parquet": "csv"}
 
 
 class Annotated(NamedTuple):
@@ -58,7 +63,7 @@ def text_output_format(
     """The format asked for, else that of the output's extension, else the input's, else TSV."""
     own = input_format if input_format in WRITERS else "tsv"
     format_ = asked or (output and format_by_name(output, _SUFFIXES, input_format))
-    format_ = format_ or _DEFAULTS.get(input_format, own)
+    format_ = format_ or DEFAULTS.get(input_format, own)
     if format_ not in WRITERS:
         raise NosolinkError(f"{output}: {format_} has no place for spans; write a table")
     if explain:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO
 
-from nosolink.data import articles
+from nosolink.data import articles, tables
 from nosolink.data.files import open_output
 from nosolink.data.source import is_gzipped, suffix_of
 from nosolink.errors import NosolinkError
@@ -32,7 +32,8 @@ WRITERS = {
 _SAME_FORMAT_WRITERS = {"xlsx": "workbook:WorkbookWriter"}
 BINARY = ("xlsx", "xlsm", "parquet")
 _EXPLAINING = ("table", "jsonl")
-_DEFAULTS = {"arguments": "table", "text": "tsv", "folder": "tsv", "xlsx": "csv", "parquet": "csv"}
+DEFAULTS = {"arguments": "table"} | dict.fromkeys((*tables.WORKBOOKS, "parquet"), "csv")
+_DEFAULTS = DEFAULTS | {"text": "tsv", "folder": "tsv"}
 
 
 def output_format(
@@ -81,7 +82,8 @@ def format_by_name(output: Path, others: dict[str, str], input_format: str = "")
         return "sssom"
     if suffix in ("", ".txt", ".out") or (suffix, input_format) == (".json", "biocjson"):
         return None
-    if suffix == ".xlsm" or not (format_ := (SUFFIXES | others).get(suffix)):
+    format_ = (SUFFIXES | others).get(suffix)
+    if suffix == ".xlsm" or format_ not in (*WRITERS, *others.values()):
         raise NosolinkError(f"{output}: {suffix} names no format that is written; give --format")
     return format_
 

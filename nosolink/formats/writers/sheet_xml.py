@@ -1,160 +1,168 @@
-"""Copying the XML of a worksheet as a stream, with cells added to its rows."""
+"""Copying the XML of a worksheet as a stream, with cells added to its rows.
 
+The sheet has been parsed once, so it is well formed. Here patterns pick out its rows, since
+parsing each cell again would take most of the time.
+"""
+
+import json
+import re
 from collections.abc import Iterator
-from typing import IO, Any
-from xml.parsers.expat import ParserCreate
-from xml.sax.saxutils import escape, quoteattr
+from functools import cache, lru_cache
+from io import TextIOWrapper
+from typing import IO, NamedTuple
 
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
+from nosolink.formats.writers.sheet_cells import ROW, cells_xml
 from nosolink.formats.writers.sheet_tables import reaching
-from nosolink.formats.writers.xlsx import CELL_LIMIT, writable
 
-Attributes = dict[str, str]
+_X = r"(?:[\w.-]++:)?+"  # a tag's prefix
+_ATTRIBUTES = r"""(?:\s++[^\s=<>/]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+"""
+_LITERAL = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>"
 
 
-def last_column(xml: IO[bytes], from_row: int) -> int:
-    """The last column with a value, a formula or a merged cell, in a row or any below it."""
-    cursor, last = _Cursor(), 0
+def _element(tag: str) -> str:
+    """A pattern of a whole element, with groups for its prefix, attributes and content."""
+    content = rf"(?:[^<]++|<(?!!|/{_X}{tag}\s*+>)|{_LITERAL})*+"
+    return rf"<({_X}){tag}({_ATTRIBUTES})(?:/>|>({content})</{_X}{tag}\s*+>)"
 
-    def start(name: str, attributes: Attributes) -> None:
-        nonlocal last
-        tag = cursor.enter(name, attributes)
-        if tag in ("v", "f", "is") and cursor.in_cells and cursor.row >= from_row:
-            last = max(last, cursor.column)
-        elif tag == "mergeCell":
-            _, _, right, bottom = range_boundaries(attributes["ref"])
+
+_OTHER_TAG = rf"""<(?!!-|!\[|{_X}row[\s/>])(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>"""
+_PIECE = re.compile(rf"{_element('row')}|{_LITERAL}|[^<]++|{_OTHER_TAG}", re.DOTALL)
+_CELL = re.compile(_element("c"), re.DOTALL)
+_PLAIN_CELL = re.compile(r'<c r="([A-Z]+)\d+"[^<>]*(?:/>|>[^\]]*</c>)')
+_TAG = re.compile(rf"<({_X})(\w+)({_ATTRIBUTES})(/?>)")
+_FILLED = re.compile(rf"<{_X}(?:v|f|is)\b")
+
+
+class _Row(NamedTuple):
+    number: int
+    prefix: str
+    attributes: str
+    content: str
+
+    def cells(self) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each cell with its column, which may go unstated to mean the next."""
+        column = 0
+        for cell in _CELL.finditer(self.content):
+            letters = _value(cell[2], "r").rstrip("0123456789")
+            column = column_index_from_string(letters) if letters else column + 1
+            yield column, cell
+
+    def ends_before(self, column: int) -> bool:
+        """A quick way to be sure of it, for a row that is written as Excel writes one."""
+        last = _PLAIN_CELL.fullmatch(self.content, max(self.content.rfind("<c"), 0))
+        return bool(last and column_index_from_string(last[1]) < column)
+
+
+def _pieces(xml: IO[bytes]) -> Iterator[_Row | str]:
+    """The rows, and each tag or text around them."""
+    reader, text, number = TextIOWrapper(xml, "utf-8", newline=""), "", 0
+    while more := reader.read(2**16 + len(text)):
+        text, done = text + more, 0
+        while piece := _PIECE.match(text, done):
+            done = piece.end()
+            if piece[1] is None:
+                yield piece[0]
+            else:
+                number = int(float(_value(piece[2], "r") or number + 1))
+                yield _Row(number, piece[1], piece[2], piece[3] or "")
+        text = text[done:]
+    if text:
+        raise ValueError("a sheet's XML is of an unknown kind")
+
+
+def last_column(xml: IO[bytes], from_row: int, last: int) -> int:
+    """The last column with a value, a formula or a merged cell, in a row or any below it.
+
+    It is at least `last`.
+    """
+    for piece in _pieces(xml):
+        if isinstance(piece, _Row):
+            if piece.number >= from_row and not piece.ends_before(last + 1):
+                last = max([last, *(n for n, cell in piece.cells() if _FILLED.search(cell[0]))])
+        elif (tag := _TAG.match(piece)) and tag[2] == "mergeCell":
+            _, _, right, bottom = range_boundaries(_value(tag[3], "ref"))
             last = max(last, right or 0) if (bottom or 0) >= from_row else last
-
-    parser = ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = start, cursor.leave
-    parser.ParseFile(xml)
     return last
 
 
-class _Cursor:
-    """The row and column that a parser has reached. Either may go unstated, to mean the next."""
-
-    row = column = 0
-    in_cells = False
-
-    def enter(self, name: str, attributes: Attributes) -> str:
-        tag, place = name.rpartition(":")[2], attributes.get("r")
-        self.in_cells |= tag == "sheetData"
-        if self.in_cells and tag == "row":
-            self.row, self.column = int(float(place)) if place else self.row + 1, 0
-        elif self.in_cells and tag == "c":
-            letters = (place or "").rstrip("0123456789")
-            self.column = column_index_from_string(letters) if letters else self.column + 1
-        return tag
-
-    def leave(self, name: str) -> str:
-        tag = name.rpartition(":")[2]
-        self.in_cells &= tag != "sheetData"
-        return tag
-
-
 class SheetCopier:
-    """Gives the numbered `rows`, which come in order, their cells in the `added` columns."""
+    """Gives the numbered `rows`, which come in order, the cells that their JSON lists."""
 
-    def __init__(
-        self, file: IO[bytes], added: range, rows: Iterator[tuple[int, list[Any]]], header_row: int
-    ) -> None:
-        self._file, self._added, self._rows, self._header_row = file, added, rows, header_row
-        self._cursor, self._next = _Cursor(), next(rows, None)
-        self._pieces = ['<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n']
-        self._due: dict[int, Any] = {}  # this row's cells that are still to be written
-        self._prefix = self._style = ""
-        self._skipping = 0  # how deep in an element that is left out
+    def __init__(self, added: range, rows: Iterator[tuple[int, str]], header_row: int) -> None:
+        self._added, self._rows, self._header_row = added, rows, header_row
+        self._cells = lru_cache(2**14)(self._cells_xml)
 
-    def read(self, xml: IO[bytes]) -> None:
-        parser = ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = lambda text: self._pieces.append(_escaped(text))
-        while True:
-            parser.Parse(chunk := xml.read(2**16), not chunk)
-            self._file.write("".join(self._pieces).encode())
-            self._pieces.clear()
-            if not chunk:
-                return
+    def copy(self, xml: IO[bytes]) -> Iterator[str]:
+        number, values = next(self._rows, (0, ""))
+        for piece in _pieces(xml):
+            if not isinstance(piece, _Row):
+                yield self._adjusted(tag) if (tag := _TAG.match(piece)) else piece
+                continue
+            at, x, attributes, content = piece
+            if at == number:
+                # The spans of a row's columns are only a hint.
+                attributes, content = _with(attributes, spans=None), self._extended(piece, values)
+                number, values = next(self._rows, (0, ""))
+            yield f"<{x}row{attributes}>{content}</{x}row>"
 
-    def _start(self, name: str, attributes: Attributes) -> None:
-        tag = self._cursor.enter(name, attributes)
-        if self._skipping:
-            self._skipping += 1
-        elif tag == "col":
-            for piece in self._columns(attributes):
-                self._pieces.append(f"{_opening(name, piece)}</{name}>")
-            self._skipping = 1
-        elif tag == "c" and self._cursor.column in self._due:
-            self._skipping = 1  # an empty cell, which has only a style
-        else:
-            self._prepare(name, tag, attributes)
-            self._pieces.append(_opening(name, attributes))
+    def _cells_xml(self, values: str, prefix: str, style: str) -> str:
+        return cells_xml(json.loads(values), self._added.start, prefix, style and f' s="{style}"')
 
-    def _end(self, name: str) -> None:
-        tag = self._cursor.leave(name)
-        if self._skipping:
-            self._skipping -= 1
-            return
-        if tag == "row":
-            self._add_cells(self._added.stop)
-        self._pieces.append(f"</{name}>")
+    def _extended(self, row: _Row, values: str) -> str:
+        """A row's content. In the added columns it can have only empty cells, which give way."""
+        is_header, number = row.number == self._header_row, str(row.number)
+        if not is_header and row.ends_before(self._added.start):
+            return row.content + self._cells(values, row.prefix, "").replace(ROW, number)
+        left, right, style, end = [], [], "", 0
+        for column, cell in row.cells():
+            attributes, end = _with(cell[2], r=f"{get_column_letter(column)}{number}"), cell.end()
+            placed = f"<{cell[1]}c{attributes}>{cell[3] or ''}</{cell[1]}c>"
+            if column < self._added.start:
+                left.append(placed)
+                style = _value(cell[2], "s") if is_header else ""
+            elif column >= self._added.stop:
+                right.append(placed)
+        added = self._cells(values, row.prefix, style).replace(ROW, number)
+        return "".join([*left, added, *right, row.content[end:]])
 
-    def _prepare(self, name: str, tag: str, attributes: Attributes) -> None:
-        """Do what is due before an element, and bring its attributes up to date."""
-        row, column = self._cursor.row, self._cursor.column
-        if tag == "c":
-            self._add_cells(column)
-            attributes.setdefault("r", f"{get_column_letter(column)}{row}")
-            if row == self._header_row and column < self._added.start:
-                self._style = attributes.get("s", "")
-        elif tag == "row" and self._next and self._next[0] == row:
-            cells = zip(self._added, self._next[1], strict=True)
-            self._due = {column: value for column, value in cells if value != ""}
-            self._prefix, self._style = name.removesuffix(tag), ""
-            self._next = next(self._rows, None)
-            attributes.pop("spans", None)
-        elif tag in ("dimension", "autoFilter") and (area := attributes.get("ref")):
+    def _adjusted(self, tag: re.Match[str]) -> str:
+        """A tag outside the rows, brought up to date."""
+        x, name, attributes, end = tag.groups()
+        if name == "col" and _value(attributes, "hidden") in ("1", "true"):
+            *others, last = (f"<{x}col{run}" for run in self._columns(attributes))
+            return "".join(f"{run}/>" for run in others) + last + end
+        if name in ("dimension", "autoFilter") and (area := _value(attributes, "ref")):
             # A filter that left the results out would sort their rows away from them.
-            covers = tag == "dimension" or range_boundaries(area)[1] == self._header_row
-            attributes["ref"] = reaching(area, self._added[-1]) if covers else area
+            covers = name == "dimension" or range_boundaries(area)[1] == self._header_row
+            attributes = _with(attributes, ref=reaching(area, self._added[-1]) if covers else area)
+        return f"<{x}{name}{attributes}{end}"
 
-    def _columns(self, attributes: Attributes) -> Iterator[Attributes]:
-        """A run of columns, split so that the added ones are not hidden."""
-        first, last, added = int(attributes["min"]), int(attributes["max"]), self._added
-        if attributes.get("hidden") not in ("1", "true"):
-            yield attributes
-            return
+    def _columns(self, attributes: str) -> Iterator[str]:
+        """A hidden run of columns, split so that the added ones are not hidden."""
+        first, last = int(_value(attributes, "min")), int(_value(attributes, "max"))
+        added = self._added
         for low, high, settings in [
             (first, min(last, added.start - 1), attributes),
-            (max(first, added.start), min(last, added[-1]), {"width": "12"}),
+            (max(first, added.start), min(last, added[-1]), ' width="12"'),
             (max(first, added.stop), last, attributes),
         ]:
             if low <= high:
-                yield settings | {"min": str(low), "max": str(high)}
-
-    def _add_cells(self, before: int) -> None:
-        """Write the due cells left of a column. Text is an inline string, so never a formula."""
-        x = self._prefix
-        for column in [column for column in self._due if column < before]:
-            value = self._due.pop(column)
-            style = f" s={quoteattr(self._style)}" if self._style else ""
-            cell = f'<{x}c r="{get_column_letter(column)}{self._cursor.row}"{style}'
-            if isinstance(value, str):
-                text = f'<{x}t xml:space="preserve">{_escaped(writable(value[:CELL_LIMIT]))}</{x}t>'
-                self._pieces.append(f'{cell} t="inlineStr"><{x}is>{text}</{x}is></{x}c>')
-            else:
-                self._pieces.append(f"{cell}><{x}v>{value}</{x}v></{x}c>")
+                yield _with(settings, min=str(low), max=str(high))
 
 
-def _opening(name: str, attributes: Attributes) -> str:
-    pairs = [
-        f' {key}="{value}"' if value.isalnum() else f" {key}={quoteattr(value)}"
-        for key, value in attributes.items()
-    ]
-    return f"<{name}{''.join(pairs)}>"
+@cache
+def _attribute(name: str) -> re.Pattern[str]:
+    return re.compile(rf"""\s{name}\s*=\s*["']([^"']*)["']""")
 
 
-def _escaped(text: str) -> str:
-    return escape(text).replace("\r", "&#13;")  # a bare one would be read as \n
+def _value(attributes: str, name: str) -> str:
+    return found[1] if (found := _attribute(name).search(attributes)) else ""
+
+
+def _with(attributes: str, **values: str | None) -> str:
+    """Attributes with others in place of those of the same names. None leaves one out."""
+    for name, value in values.items():
+        attributes = (f' {name}="{value}"' if value else "") + _attribute(name).sub("", attributes)
+    return attributes

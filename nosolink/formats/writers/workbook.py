@@ -8,21 +8,22 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import batched
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import Any
 from xml.parsers.expat import ExpatError
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
 from zlib import error as ZlibError
 
+from nosolink.data.tables.sheets import COLUMN_LIMIT
 from nosolink.data.tables.table import Sheet
 from nosolink.errors import NosolinkError
 from nosolink.formats.writers.base import Batch, TableWriter
 from nosolink.formats.writers.sheet_tables import table_parts, widened
 from nosolink.formats.writers.sheet_xml import SheetCopier, last_column
+from nosolink.formats.writers.xlsx import entry
 from nosolink.search import Annotation, Link
 
-COLUMN_LIMIT = 16_384  # Excel's
 _LISTINGS = ("[Content_Types].xml", "xl/_rels/workbook.xml.rels")
 _PLAIN = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _WITH_MACROS = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
@@ -41,7 +42,7 @@ class WorkbookWriter(TableWriter):
 
     def write(self, batch: Batch) -> None:
         pairs = zip(batch.rows, batch.results, strict=True)
-        self._results.writelines(f"[{row.number}, {result}]\n" for row, result in pairs)
+        self._results.writelines(f"{row.number} {result}\n" for row, result in pairs)
 
     def finish(self) -> None:
         sheet = self.mentions.table.sheet
@@ -54,7 +55,9 @@ class WorkbookWriter(TableWriter):
                 ZipFile(self.file, "w") as new,
             ):
                 self._copy(old, new, sheet)
-        except (BadZipFile, ExpatError, ZlibError) as error:
+        except NosolinkError:
+            raise
+        except (BadZipFile, ExpatError, ValueError, ZlibError) as error:
             raise NosolinkError(f"{sheet.source}: not readable as XLSX ({error})") from error
 
     def abandon(self) -> None:
@@ -64,13 +67,12 @@ class WorkbookWriter(TableWriter):
     def _copy(self, old: ZipFile, new: ZipFile, sheet: Sheet) -> None:
         added, tables = self._free_columns(old, sheet), table_parts(old, sheet.part)
         for part in filter(self._keeps, old.infolist()):
-            entry = ZipInfo(part.filename, part.date_time)
-            entry.compress_type, entry.file_size = ZIP_DEFLATED, part.file_size
-            if part.filename == sheet.part:  # its size only decides whether ZIP64 is needed
-                entry.file_size += 4 * self._results.tell()
-            with old.open(part) as reading, new.open(entry, "w") as writing:
+            more = 8 * self._results.tell() if part.filename == sheet.part else 0
+            with old.open(part) as reading, new.open(entry(part, more), "w") as writing:
                 if part.filename == sheet.part:
-                    SheetCopier(writing, added, self._rows(sheet), sheet.header_row).read(reading)
+                    copier = SheetCopier(added, self._rows(sheet), sheet.header_row)
+                    for pieces in batched(copier.copy(reading), 64, strict=False):
+                        writing.write("".join(pieces).encode())
                 elif part.filename in tables:
                     xml = reading.read()
                     writing.write(widened(xml, sheet.header_row, added, self.added_columns))
@@ -81,16 +83,18 @@ class WorkbookWriter(TableWriter):
 
     def _free_columns(self, archive: ZipFile, sheet: Sheet) -> range:
         with archive.open(sheet.part) as xml:
-            last = max(last_column(xml, sheet.header_row), len(self.mentions.table.header))
+            last = last_column(xml, sheet.header_row, len(self.mentions.table.header))
         if last + len(self.added_columns) > COLUMN_LIMIT:
             raise NosolinkError(f"{sheet.source}: no room for more columns; write CSV")
         return range(last + 1, last + 1 + len(self.added_columns))
 
-    def _rows(self, sheet: Sheet) -> Iterator[tuple[int, list[Any]]]:
+    def _rows(self, sheet: Sheet) -> Iterator[tuple[int, str]]:
         if sheet.header_row:
-            yield sheet.header_row, self.added_columns
+            yield sheet.header_row, json.dumps(self.added_columns)
         self._results.seek(0)
-        yield from map(json.loads, self._results)
+        for line in self._results:
+            number, _, values = line.partition(" ")
+            yield int(number), values
 
     def _keeps(self, part: ZipInfo) -> bool:
         return "vbaProject" not in part.filename

@@ -1,92 +1,120 @@
-"""Results as a new Excel workbook of one sheet, in which text is never a formula."""
+"""Results as a new Excel workbook of one sheet."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import date, time, timedelta
-from math import isfinite
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from contextlib import suppress
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.writer.excel import ExcelWriter
+from openpyxl.utils import get_column_letter
+from openpyxl.xml import constants as names
 
-from nosolink.data.tables import cell_text
+from nosolink.data.tables import Row, cell_text
+from nosolink.data.tables.sheets import COLUMN_LIMIT, ROW_LIMIT
 from nosolink.errors import NosolinkError
 from nosolink.formats.writers.base import Batch, TableWriter
+from nosolink.formats.writers.sheet_cells import CELL_LIMIT, FORMATS, ROW, cells_xml
 from nosolink.search import Annotation, Link
 
-ROW_LIMIT = 1_048_576  # Excel's
-CELL_LIMIT = 32_767
 _CUT = f"a cell was cut to Excel's limit of {CELL_LIMIT:,} characters"
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_PROLOG = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_SHEET = "xl/worksheets/sheet1.xml"
+
+
+def _listing(**targets: str) -> str:
+    entries = "".join(
+        f'<Relationship Id="rId{number}" Type="{names.REL_NS}/{kind}" Target="{target}"/>'
+        for number, (kind, target) in enumerate(targets.items(), 1)
+    )
+    return f'<Relationships xmlns="{names.PKG_REL_NS}">{entries}</Relationships>'
+
+
+_FORMAT_IDS = dict(enumerate(FORMATS.values(), 164))  # lower ids are Excel's own
+_PARTS = {
+    "[Content_Types].xml": (
+        f'<Types xmlns="{names.CONTYPES_NS}"><Default Extension="rels" '
+        'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="xml" ContentType="application/xml"/>'
+        f'<Override PartName="/xl/workbook.xml" ContentType="{names.XLSX}"/>'
+        f'<Override PartName="/xl/styles.xml" ContentType="{names.STYLES_TYPE}"/>'
+        f'<Override PartName="/{_SHEET}" ContentType="{names.WORKSHEET_TYPE}"/></Types>'
+    ),
+    "_rels/.rels": _listing(officeDocument="xl/workbook.xml"),
+    "xl/_rels/workbook.xml.rels": _listing(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+    "xl/workbook.xml": (
+        f'<workbook xmlns="{names.SHEET_MAIN_NS}" xmlns:r="{names.REL_NS}">'
+        "<bookViews><workbookView/></bookViews>"
+        '<sheets><sheet name="Links" sheetId="1" r:id="rId1"/></sheets></workbook>'
+    ),
+    "xl/styles.xml": (
+        f'<styleSheet xmlns="{names.SHEET_MAIN_NS}"><numFmts>'
+        + "".join(f'<numFmt numFmtId="{n}" formatCode="{f}"/>' for n, f in _FORMAT_IDS.items())
+        + '</numFmts><fonts><font><sz val="11"/><name val="Calibri"/></font></fonts><fills>'
+        '<fill><patternFill patternType="none"/></fill>'
+        '<fill><patternFill patternType="gray125"/></fill></fills><borders><border/></borders>'
+        "<cellStyleXfs><xf/></cellStyleXfs><cellXfs>"
+        + "".join(f'<xf numFmtId="{n}" xfId="0" applyNumberFormat="1"/>' for n in (0, *_FORMAT_IDS))
+        + '</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
+        "</styleSheet>"
+    ),
+}
+_OPENING = (
+    f'{_PROLOG}<worksheet xmlns="{names.SHEET_MAIN_NS}"><dimension ref="A1:{{}}"/><sheetViews>'
+    '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
+    'state="frozen"/></sheetView></sheetViews><sheetData>'
+)
+
+Rendered = tuple[str, Link | Annotation, str]  # the added cells, and what they were made of
 
 
 class XlsxWriter(TableWriter):
     def start(self) -> None:
-        self._book = Workbook(write_only=True)
-        self._sheet = self._book.create_sheet("Links")
-        self._sheet.freeze_panes = "A2"
-        self._sheet.append(list(map(self._cell, self.mentions.table.header + self.added_columns)))
-        self._count = 1
+        header = self.mentions.table.header + self.added_columns
+        if len(header) > COLUMN_LIMIT:
+            raise NosolinkError(
+                f"an Excel sheet ends at {COLUMN_LIMIT:,} columns; write CSV or Parquet"
+            )
+        # Rows wait here, as the sheet opens with its size.
+        self._rows, self._count, self._width = TemporaryFile(), 0, len(header)  # noqa: SIM115
+        self._append([cells_xml(header)])
 
-    def render(self, link: Link | Annotation, fault: str) -> tuple[Link | Annotation, str]:
-        return link, fault
+    def render(self, link: Link | Annotation, fault: str) -> Rendered:
+        first = len(self.mentions.table.header) + 1
+        return cells_xml(self.added_cells(link, fault), first), link, fault
 
     def write(self, batch: Batch) -> None:
-        self._count += len(batch.rows)
-        if self._count > ROW_LIMIT:
+        if self._count + len(batch.rows) > ROW_LIMIT:
             raise NosolinkError(f"an Excel sheet ends at {ROW_LIMIT:,} rows; write CSV or Parquet")
-        for row, (link, fault) in zip(batch.rows, batch.results, strict=True):
-            cells = list(map(self._cell, row.cells))
-            if any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
-                fault = f"{fault}; {_CUT}" if fault else _CUT
-            with _as_os_error():
-                self._sheet.append([*cells, *map(self._cell, self.added_cells(link, fault))])
+        self._append(list(map(self._cells, batch.rows, batch.results, strict=True)))
 
-    def _cell(self, value: Any) -> Any:
-        if value is None or value == "":
-            return None
-        if _is_native(value):
-            return value
-        text = writable(cell_text(value))
-        if text[0] not in "=#":
-            return text  # openpyxl guesses right, and a bare value is faster
-        cell = WriteOnlyCell(self._sheet, text)
-        cell.data_type = "s"
-        return cell
+    def _cells(self, row: Row, rendered: Rendered) -> str:
+        own, (added, link, fault) = cells_xml(row.cells), rendered
+        if len(own) > CELL_LIMIT and any(len(cell_text(cell)) > CELL_LIMIT for cell in row.cells):
+            added, *_ = self.render(link, f"{fault}; {_CUT}" if fault else _CUT)
+        return own + added
+
+    def _append(self, rows: list[str]) -> None:
+        for number, cells in enumerate(rows, self._count + 1):
+            self._rows.write(f'<row r="{ROW}">{cells}</row>'.replace(ROW, str(number)).encode())
+        self._count += len(rows)
 
     def finish(self) -> None:
-        # `Workbook.save` would leave the archive open if the disk filled.
-        with _as_os_error(), ZipFile(self.file, "w", ZIP_DEFLATED) as archive:
-            ExcelWriter(self._book, archive).write_data()
+        with self._rows, ZipFile(self.file, "w") as archive:
+            for name, xml in _PARTS.items():
+                archive.writestr(entry(ZipInfo(name)), _PROLOG + xml)
+            with archive.open(entry(ZipInfo(_SHEET), self._rows.tell()), "w") as sheet:
+                corner = f"{get_column_letter(self._width)}{self._count}"
+                sheet.write(_OPENING.format(corner).encode())
+                self._rows.seek(0)
+                copyfileobj(self._rows, sheet)
+                sheet.write(b"</sheetData></worksheet>")
 
     def abandon(self) -> None:
-        with suppress(Exception):  # whatever stopped the writing is what the user needs to hear
-            self._sheet.close()
+        with suppress(OSError):
+            self._rows.close()
 
 
-def writable(text: str) -> str:
-    """Text with a workbook's escapes for the characters that XML cannot hold."""
-    return _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-
-
-@contextmanager
-def _as_os_error() -> Iterator[None]:
-    """openpyxl writes through lxml where it can, and lxml has its own error for a full disk."""
-    try:
-        yield
-    except Exception as error:
-        if type(error).__name__ == "SerialisationError":
-            raise OSError(f"no room in the temporary folder ({error})") from error
-        raise
-
-
-def _is_native(value: Any) -> bool:
-    """Whether a workbook can hold a value. Its numbers have 15 digits, its times no zone."""
-    if isinstance(value, int):
-        return abs(value) < 10**15
-    if isinstance(value, float):
-        return isfinite(value)
-    return isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None)
+def entry(like: ZipInfo, more: int = 0) -> ZipInfo:
+    """A file of an archive that is being written. Its size only decides whether ZIP64 is needed."""
+    new = ZipInfo(like.filename, like.date_time)
+    new.compress_type, new.compress_level, new.file_size = ZIP_DEFLATED, 3, like.file_size + more
+    return new
