@@ -50,7 +50,18 @@ from nosolink.search import Linker
 log = logging.getLogger(__name__)
 
 InputFormat = Literal[
-    "text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc", "biocjson", "pubmed"
+    "text",
+    "csv",
+    "tsv",
+    "xlsx",
+    "xls",
+    "ods",
+    "parquet",
+    "jsonl",
+    "pubtator",
+    "bioc",
+    "biocjson",
+    "pubmed",
 ]
 Format = Literal[
     "table", "html", "jsonl", "csv", "tsv", "xlsx", "parquet", "pubtator", "bioc", "biocjson"

@@ -50,7 +50,7 @@ from nosolink.search.limits import excess
 log = logging.getLogger(__name__)
 
 InputFormat = Literal[
-    "text", "csv", "tsv", "xlsx", "parquet", "jsonl", "pubtator", "bioc", "biocjson"
+    "text", "csv", "tsv", "xlsx", "xls", "ods", "parquet", "jsonl", "pubtator", "bioc", "biocjson"
 ]
 Format = Literal[
     "table", "jsonl", "csv", "tsv", "xlsx", "parquet", "sssom", "pubtator", "bioc", "biocjson"

@@ -163,7 +163,7 @@ def _offset(holder: Element) -> int:
 
 def read_records(source: Source) -> Iterator[BioCRecord]:
     """Stream a collection, one document at a time."""
-    frame, head = None, []
+    frame, head = None, list[str]()
     for element in children(source, "collection", "BioC", comments=True):
         if element.tag == "document":
             frame = frame or (f"{_PROLOG}<collection>\n{''.join(head)}", "</collection>\n")

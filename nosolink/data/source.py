@@ -19,7 +19,6 @@ from nosolink.errors import NosolinkError
 StrPath = str | os.PathLike[str]
 
 LINE_LIMIT = 16_000_000  # characters
-_BLOCK = 2**18
 
 
 class UnclearError(NosolinkError):
@@ -112,19 +111,19 @@ class Source:
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise NosolinkError(f"{self}: not a whole gzip file ({error})") from error
 
-    def blocks(self, newline: str | None = None) -> Iterator[str]:
+    def blocks(self, newline: str | None = None, size: int = 2**16) -> Iterator[str]:
         """The text from its start, in pieces of whole lines. `newline` is that of `open`."""
         with self.text(newline) as text:
-            block = text.read(_BLOCK)
-            more, block = len(block) == _BLOCK, _opening(block)
+            block = text.read(size)
+            more, block = len(block) == size, _opening(block)
             while more:
                 rest = text.readline(LINE_LIMIT + 1)
                 if len(rest) > LINE_LIMIT:
                     limit = f"the limit of {LINE_LIMIT:,} characters"
                     raise NosolinkError(f"{self}: a line is over {limit}")
                 yield block + rest
-                block = text.read(_BLOCK)
-                more = len(block) == _BLOCK  # or a terminal would be asked for its end twice
+                block = text.read(size)
+                more = len(block) == size  # or a terminal would be asked for its end twice
             if block:
                 yield block
 

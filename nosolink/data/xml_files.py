@@ -8,7 +8,9 @@ from nosolink.data.source import Source
 from nosolink.errors import NosolinkError
 
 RECORD_LIMIT = 64_000_000  # bytes
+_PREAMBLE = 4_000_000  # bytes before the records
 _DEEPEST = 100
+_TOO_DEEP = f"elements are nested over {_DEEPEST} deep"
 
 
 def children(
@@ -18,12 +20,7 @@ def children(
     try:
         with source.binary() as file:
             for child in elements(source, file, root_tag, source.encoding, comments):
-                level = [child]
-                for _ in range(_DEEPEST):
-                    level = [below for element in level for below in element]
-                if level:
-                    raise ParseError(f"elements are nested over {_DEEPEST} deep")
-                yield child
+                yield _shallow(child)
     except NosolinkError:
         raise
     except (ParseError, LookupError, ValueError) as error:  # the last two: unknown encodings
@@ -45,9 +42,31 @@ def elements(
             del parent[:-1]
             unused = 0
             yield from whole
+        elif parent is None and unused > _PREAMBLE:
+            break
         elif unused > RECORD_LIMIT:
             raise NosolinkError(f"{source}: a record is over the limit of {RECORD_LIMIT:,} bytes")
-    parser.close()
+        elif _open_depth(top) > _DEEPEST:
+            raise ParseError(_TOO_DEEP)
+    else:
+        parser.close()
     if (parent := top.find(path)) is None:
         raise ParseError(f"expected a <{path.rpartition('}')[2]}>")
     yield from parent
+
+
+def _shallow(element: Element) -> Element:
+    """Refuse what is too deep to be written again."""
+    level = [element]
+    for _ in range(_DEEPEST):
+        if not (level := [child for parent in level for child in parent]):
+            return element
+    raise ParseError(_TOO_DEEP)
+
+
+def _open_depth(element: Element) -> int:
+    """How deep the parser has got."""
+    depth = 0
+    while len(element):
+        element, depth = element[-1], depth + 1
+    return depth

@@ -6,16 +6,22 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
+
+from nosolink.arrays import Ints
 from nosolink.data import articles, tables
 from nosolink.data.documents import Record
 from nosolink.data.source import Source, StrPath, UnclearError
 from nosolink.data.tables import Quotes, Row, Table, TableOptions, cell_text, read_table
+from nosolink.data.tables.blocks import Block
 from nosolink.data.tables.table import USUAL_COLUMNS
 from nosolink.errors import NosolinkError
 from nosolink.formats.detection import input_format
 
 _ARTICLE_COLUMNS = ["article", "start", "end", "text"]
 _ANNOTATE = "`nosolink annotate` finds diseases in running text"
+
+Key = str | tuple[str, str]  # a row's mention, with its context if that has a column
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +70,26 @@ class Mentions:
     id_column: int | None = None  # of the user's own terms
     running: ClassVar[bool] = False  # whether it is running text, with its mentions yet to be found
 
-    def keys(self, rows: list[Row]) -> list[tuple[str, str]]:
-        """Each row's mention and context."""
-        column, around = self.column, self.context_column
-        if around is None:
-            return [(cell_text(row.cells[column]), self.context or "") for row in rows]
-        return [(cell_text(row.cells[column]), cell_text(row.cells[around])) for row in rows]
+    def keys(self, rows: Block | list[Row]) -> tuple[list[Key], Ints]:
+        """The distinct keys, and each row's place among them."""
+        around = self.context_column
+        if isinstance(rows, Block) and rows.is_text(self.column) and around is None:
+            coded = rows.batch.column(self.column).fill_null("").dictionary_encode()
+            return coded.dictionary.to_pylist(), np.array(coded.indices, np.int64)
+        texts = _texts(rows, self.column)
+        keys = texts if around is None else zip(texts, _texts(rows, around), strict=True)
+        places: dict[Key, int] = {}
+        codes = [places.setdefault(key, len(places)) for key in keys]
+        return list(places), np.array(codes, np.int64)
+
+    def pair(self, key: Key) -> tuple[str, str]:
+        """A key's mention and context."""
+        return (key, self.context or "") if isinstance(key, str) else key
+
+
+def _texts(rows: Block | list[Row], column: int) -> Iterator[str]:
+    cells = rows.values(column) if isinstance(rows, Block) else [row.cells[column] for row in rows]
+    return map(cell_text, cells)
 
 
 def given_mentions(texts: Sequence[str], context: str | None = None) -> Mentions:

@@ -4,12 +4,18 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import batched
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from nosolink.arrays import Ints
 from nosolink.data.documents import Document, Record
-from nosolink.data.tables import Row, cell_text
-from nosolink.formats.mentions import Mentions
+from nosolink.data.tables import Row
+from nosolink.data.tables.blocks import Block, BlockRows
+from nosolink.formats.mentions import Key, Mentions
 from nosolink.formats.tally import REFUSED, Outcome, Tally, outcome
 from nosolink.formats.writers import open_writer
 from nosolink.formats.writers.base import Batch, Writer
@@ -22,13 +28,13 @@ _BATCH = 4_000_000  # characters
 _ROW = 500  # what a row weighs beside its characters, for each candidate
 _EXPLANATION = 30  # takes as much memory as this many candidates
 _CELL = 50
+_BLOCK = 40_000  # rows at a time, where they stay in Arrow's columns
 _REMEMBERED = 50_000  # results, of mentions that with their context are at most _SHORT
 _SHORT = 200
 WARNINGS = 10
 
-Key = tuple[str, str]  # a mention and its context
 Result = tuple[Outcome, Any]  # and what the writer made of the link
-Linked = tuple[list[Row], list[Result], list[Record]]
+Linked = tuple[Block | list[Row], list[Result], list[Record], Ints]  # as in a `Batch`
 
 
 @dataclass
@@ -65,40 +71,57 @@ class Stream(Job):
         """Link mentions into a file, or onto standard output."""
         linked = self._articles if mentions.records else self._rows
         with open_writer(format_, output, mentions, self.linker, self.top_k) as writer:
-            for rows, results, records in linked(mentions, writer):
-                self.tally.rows.update([found for found, _ in results if found is not REFUSED])
-                writer.write(Batch(rows, [rendered for _, rendered in results], records))
+            for rows, results, records, codes in linked(mentions, writer):
+                counts = np.bincount(codes, minlength=len(results)).tolist()
+                for (found, _), count in zip(results, counts, strict=True):
+                    if count and found is not REFUSED:
+                        self.tally.rows[found] += count
+                writer.write(Batch(rows, [rendered for _, rendered in results], records, codes))
                 self.on_batch(mentions.share_read(), self.tally.rows.total())
 
     def _rows(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
-        table, weight = mentions.table, _ROW * self._candidates
         recent: OrderedDict[Key, Result] = OrderedDict()
-        for rows in batches(table.rows, lambda row: weight + row_size(row)):
-            keys = mentions.keys(rows)
-            known = self._look_up(keys, recent, writer)
-            results = []
-            for row, key in zip(rows, keys, strict=True):
-                if row.fault or key not in known:
-                    where, fault = table.where(row.number), row.fault or excess(*key)
-                    results.append(self._refused(where, fault, key[0], writer))
-                else:
-                    results.append(known[key])
-            yield rows, results, []
+        for rows in self._batches(mentions.table.rows):
+            keys, codes = mentions.keys(rows)
+            results = self._look_up(keys, mentions, recent, writer)
+            too_long = any(found is REFUSED for found, _ in results)
+            for place, row in enumerate(rows if too_long or not isinstance(rows, Block) else ()):
+                if row.fault or (too_long and results[codes[place]][0] is REFUSED):
+                    text, context = mentions.pair(keys[codes[place]])
+                    where, fault = mentions.table.where(row.number), excess(text, context)
+                    codes[place] = len(results)
+                    results.append(self._refused(where, row.fault or fault, text, writer))
+            yield rows, results, [], codes
+
+    def _batches(self, rows: Iterator[Row]) -> Iterator[Block | list[Row]]:
+        weight = _ROW * self._candidates
+        for run in rows.runs() if isinstance(rows, BlockRows) else [rows]:
+            if isinstance(run, Block):
+                yield from run.split(1 + _BLOCK // self._candidates)
+            else:
+                yield from batches(run, lambda row: weight + row_size(row))
 
     def _look_up(
-        self, keys: list[Key], recent: OrderedDict[Key, Result], writer: Writer
-    ) -> dict[Key, Result]:
-        """Results for the keys within limits. Real columns repeat, so recent ones are kept."""
-        distinct = dict.fromkeys(keys)
-        known = {key: recent.pop(key) for key in distinct if key in recent}
-        new = [key for key in distinct if key not in known and not excess(*key)]
-        texts, contexts = [text for text, _ in new], [context for _, context in new]
-        links = self.linker.link_many(texts, contexts=contexts, **self._options)
-        known.update(zip(new, (_result(link, writer) for link in links), strict=True))
-        recent.update(item for item in known.items() if sum(map(len, item[0])) <= _SHORT)
+        self, keys: list[Key], mentions: Mentions, recent: OrderedDict[Key, Result], writer: Writer
+    ) -> list[Result]:
+        """A result for each key. Real columns repeat, so recent ones are kept."""
+        refused = REFUSED, writer.render(Link(""), "")
+        results, new = [recent.get(key, refused) for key in keys], []
+        for place, key in enumerate(keys):
+            if results[place] is not refused:
+                recent.move_to_end(key)
+            elif not excess(*(pair := mentions.pair(key))):
+                new.append((place, *pair))
+        for some in batched(new, 1 + _BATCH // (_ROW * self._candidates), strict=False):
+            _, texts, contexts = zip(*some, strict=True)
+            links = self.linker.link_many(texts, contexts=contexts, **self._options)
+            for (place, text, context), link in zip(some, links, strict=True):
+                results[place] = _result(link, writer)
+                if len(text) + len(context) <= _SHORT:
+                    recent[keys[place]] = results[place]
         while len(recent) > _REMEMBERED // self._candidates:
             recent.popitem(last=False)
-        return known
+        return results
 
     def _articles(self, mentions: Mentions, writer: Writer) -> Iterator[Linked]:
         def weigh(item: tuple[list[str], Record]) -> int:
@@ -119,7 +142,7 @@ class Stream(Job):
                         results.append(self._refused(", ".join(where), fault, m.text, writer))
                     else:
                         results.append(_result(next(links), writer))
-            yield rows, results, [record for _, record in batch]
+            yield rows, results, [record for _, record in batch], np.arange(len(rows))
 
     def _refused(self, where: str, fault: str, text: str, writer: Writer) -> Result:
         self.tally.rows[REFUSED] += 1
@@ -138,11 +161,9 @@ def _within_limits(document: Document) -> Document:
 
 
 def row_size(row: Row) -> int:
-    try:
-        text = "".join(row.cells)
-    except TypeError:  # only text formats hold nothing but text
-        text = "".join(map(cell_text, row.cells))
-    return len(text) + len(row.fault) + _CELL * len(row.cells)
+    """About how much memory a row takes, in characters. A line of JSON can nest much in a cell."""
+    held = sum(map(length_hint, row.cells)) + length_hint(row.original or row.fault)
+    return held + _CELL * len(row.cells)
 
 
 def batches[T](items: Iterable[T], weigh: Callable[[T], int]) -> Iterator[list[T]]:

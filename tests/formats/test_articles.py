@@ -79,7 +79,8 @@ def test_a_corpus_may_join_ids_with_commas(save, pubtator):
         ("in.xml", "<collection/>", "holds no BioC"),
         (
             "in.xml",
-            "<collection><document><id>7</id><annotation><location/></annotation></document>",
+            "<collection><document><id>7</id><annotation><location/></annotation></document>"
+            "</collection>",
             "document 7",
         ),
     ],

@@ -132,7 +132,7 @@ def test_an_unclear_file_names_the_option_that_settles_it(link, save, content, m
         ("in.parquet", CLEAN, "not readable as Parquet"),
         ("in.jsonl", '[{"text": "flu"}]', "one object a line"),
         ("in.jsonl", "".join(f'{{"{n}": 1}}\n' for n in range(5001)), "line 5001: over the limit"),
-        ("in.xls", b"\xd0\xcf\x11\xe0", "save it as CSV"),
+        ("in.xls", b"\xd0\xcf\x11\xe0", "not readable as a workbook"),
         ("in.txt", "id\tdx\n", "--column NAME, or --input-format text"),
     ],
     ids=lambda value: str(value)[:20],

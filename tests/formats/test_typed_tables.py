@@ -85,7 +85,7 @@ TYPED = pa.table(
 
 
 def test_parquet_keeps_its_schema_and_values(link, tmp_path, monkeypatch):
-    monkeypatch.setattr(stream, "_BATCH", 2_000_000)  # so that batches straddle those read
+    monkeypatch.setattr(stream, "_BLOCK", 2_500)  # so that batches straddle those read
     pq.write_table(TYPED, tmp_path / "in.parquet")
     link("-i", "in.parquet", "-o", "out.parquet")
     written = pq.ParquetFile(tmp_path / "out.parquet").read()

@@ -1,9 +1,11 @@
 """Reading CSV and TSV, whichever of the usual delimiters they have."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from nosolink.data.source import Source, UnclearError
+from nosolink.data.source import Source, UnclearError, lines_of
+from nosolink.data.tables.blocks import Block, BlockRows
 from nosolink.data.tables.quotes import Splitter
 from nosolink.data.tables.table import (
     TITLE,
@@ -19,12 +21,14 @@ from nosolink.data.tables.table import (
 
 DELIMITERS = ",;\t|"
 _UNDIVIDED = "\x1f"  # the delimiter of a single column, whose commas are text
+_HEAD_SIZE = _BLOCK_SIZE = 2_000_000  # characters
+_WORTH_ARROW = 100_000  # less is split before Arrow would have started
 
 
 def read_delimited(source: Source, layout: Layout) -> Table:
     """The delimiter is the one that splits some early line into a header."""
-    lines = source.lines(newline="")
-    first = list(islice(lines, layout.reach))
+    rest = _Rest(source)
+    first = _first(rest.lines(), layout)
     delimiters = layout.delimiter or DELIMITERS + _UNDIVIDED
     heads = {d: Splitter(d, layout.quotes).head(first) for d in delimiters}
     if layout.header_row == 0:
@@ -38,10 +42,62 @@ def read_delimited(source: Source, layout: Layout) -> Table:
             raise doubt
         header = heads[delimiter][number]
         start = next((n for n in heads[delimiter] if n > number), len(first) + 1)
-    below = chain(first[start - 1 :], lines)
-    records = Splitter(delimiter, layout.quotes).records(source, below, start, len(header))
+    rest.put_back(first[start - 1 :])
+    runs = _runs(source, rest, Splitter(delimiter, layout.quotes), len(header))
     between = None if delimiter == _UNDIVIDED else delimiter
-    return Table(source.name, header, _rows(records, len(header)), delimiter=between)
+    return Table(source.name, header, BlockRows(runs), delimiter=between)
+
+
+class _Rest:
+    """What is left of a text, to be taken a line or a block at a time."""
+
+    def __init__(self, source: Source) -> None:
+        self._blocks, self._lines = source.blocks("", _BLOCK_SIZE), deque[str]()
+        self.number = 1  # of the next line; whoever takes a block counts its lines
+
+    def lines(self) -> Iterator[str]:
+        while self._lines or self._refill():
+            self.number += 1
+            yield self._lines.popleft()
+
+    def blocks(self) -> Iterator[str]:
+        while text := "".join(self._lines) or next(self._blocks, ""):
+            self._lines.clear()
+            yield text
+
+    def put_back(self, lines: list[str]) -> None:
+        self._lines.extendleft(reversed(lines))
+        self.number -= len(lines)
+
+    def _refill(self) -> bool:
+        self._lines += lines_of(next(self._blocks, ""))
+        return bool(self._lines)
+
+
+def _runs(source: Source, rest: _Rest, splitter: Splitter, width: int) -> Iterator[Iterable[Row]]:
+    for text in rest.blocks():
+        first, batch = rest.number, None
+        if len(text) > _WORTH_ARROW * max(1, width // 100):
+            from nosolink.data.tables.plain import plain_rows
+
+            batch = plain_rows(text, splitter.delimiter, splitter.quotes, width)
+        if batch is None:
+            rest.number += len(lines := lines_of(text))
+            yield _rows(splitter.records(source, lines, first, width, rest.lines()), width)
+        else:
+            rest.number += len(batch)
+            yield Block(first, batch)
+
+
+def _first(lines: Iterator[str], layout: Layout) -> list[str]:
+    """The lines among which the header is sought: fewer, if they are huge."""
+    first, size = [], 0
+    for line in islice(lines, layout.reach):
+        first.append(line)
+        size += len(line)
+        if size > _HEAD_SIZE and len(first) > (layout.header_row or 1):
+            break
+    return first
 
 
 def is_divided(head: Head) -> bool:
@@ -94,7 +150,7 @@ def _only(source: Source, delimiters: list[str]) -> str:
 def _rows(records: Iterator[tuple[int, list[str]]], width: int) -> Iterator[Row]:
     for number, cells in records:
         # In a single column, an empty row is a blank cell.
-        if width > 1 and not "".join(cells).strip():
+        if width > 1 and not (cells[0].strip() or "".join(cells).strip()):
             continue
         if len(cells) == width:
             yield Row(number, cells)

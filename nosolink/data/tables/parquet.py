@@ -2,40 +2,40 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
-from typing import Any
+from functools import partial
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nosolink.data.source import Source
-from nosolink.data.tables.table import Layout, Row, Table
+from nosolink.data.tables.blocks import Block, BlockRows
+from nosolink.data.tables.table import Layout, Table
 from nosolink.errors import NosolinkError
+
+_BLOCK_SIZE = 2_000_000  # bytes
 
 
 def read_parquet(source: Source, layout: Layout) -> Table:
-    """A row's `original` is its record batch and its place there."""
     source.keep()
     with _complaints(source), source.binary() as binary:
         file = pq.ParquetFile(binary, buffer_size=2**20, pre_buffer=False)
     schema = file.schema_arrow
     if not layout.fits(schema.names):
         raise layout.missing(source, [schema.names])
-    return Table(source.name, schema.names, _rows(source, file), "row", schema)
+    return Table(source.name, schema.names, BlockRows(_blocks(source, file)), "row", schema)
 
 
-def _rows(source: Source, file: pq.ParquetFile) -> Iterator[Row]:
-    numbers = count(1)
+def _blocks(source: Source, file: pq.ParquetFile) -> Iterator[Block]:
+    first, read = 1, file.iter_batches(2048, use_threads=False)
     with _complaints(source):
-        for batch in file.iter_batches(4096, use_threads=False):
-            for i, cells in enumerate(zip(*map(_values, batch.columns), strict=True)):
-                yield Row(next(numbers), list(cells), original=(batch, i))
-
-
-def _values(column: pa.Array) -> Any:
-    if getattr(column.type, "unit", None) == "ns":  # finer than Python's times
-        column = column.cast(pa.string())
-    return column.to_pylist()
+        while some := list(islice(read, 1)):
+            while sum(b.nbytes + len(b) for b in some) < _BLOCK_SIZE and (more := next(read, None)):
+                some.append(more)
+            batch = pa.concat_batches(some)
+            batch.validate(full=True)
+            yield Block(first, batch, partial(_complaints, source))
+            first += len(batch)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ The csv module cannot read a long cell unless a limit is raised for the whole pr
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from nosolink.data.source import UnclearError
 from nosolink.data.tables.table import Quotes, is_prose
@@ -48,13 +49,21 @@ class Splitter:
         return rows
 
     def records(
-        self, source: object, lines: Iterable[str], number: int, width: int
+        self,
+        source: object,
+        lines: Iterable[str],
+        number: int,
+        width: int,
+        more: Iterable[str] = (),
     ) -> Iterator[tuple[int, list[str]]]:
-        """The numbered records of a table `width` cells wide, from line `number` on."""
+        """The numbered records of a table `width` cells wide, from line `number` on.
+
+        A quoted cell that the lines leave open goes on in `more`.
+        """
         rest = iter(lines)
         line = next(rest, None)
         while line is not None:
-            span, again = self._span(line, rest), None
+            span, again = self._span(line, chain(rest, more)), None
             if len(span) == 1:
                 yield number, self._line_cells(line, width)
             elif self._are_rows(span, width, f"{source}, line {number}"):

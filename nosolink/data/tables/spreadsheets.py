@@ -22,7 +22,7 @@ def read_spreadsheet(source: Source, layout: Layout) -> Table:
 
     def read(title: str) -> Numbered:
         with complaints(source, _KIND):
-            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            sheet: Any = book.get_sheet_by_name(title, load_merged_cells=False)
             for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
                 yield number, list(map(_value, cells))
 

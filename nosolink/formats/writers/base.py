@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import IO, Any, NamedTuple
 
+from nosolink.arrays import Ints
 from nosolink.data.documents import Record
 from nosolink.data.tables import Row
+from nosolink.data.tables.blocks import Block
 from nosolink.formats.columns import (
     COLUMNS,
     SPAN,
@@ -22,11 +24,22 @@ from nosolink.search import Annotation, Link, Linker
 
 
 class Batch(NamedTuple):
-    """Rows, what `render` made of each one's link, and the articles that they came from, if any."""
+    """Rows, what `render` made of their links, and the articles that they came from, if any.
 
-    rows: list[Row]
-    results: list[Any]
+    Where rows share links, `codes` gives each row's place in `rendered`.
+    """
+
+    rows: Block | list[Row]
+    rendered: list[Any]
     records: list[Record]
+    codes: Ints | None = None
+
+    @property
+    def results(self) -> list[Any]:
+        """One for each row."""
+        if self.codes is None:
+            return self.rendered
+        return list(map(self.rendered.__getitem__, self.codes.tolist()))
 
 
 @dataclass
@@ -48,8 +61,12 @@ class Output:
         """Let go of what a file that will not be finished holds."""
 
     def emit(self, texts: Iterable[str]) -> None:
-        # Half a surrogate pair, which JSON can hold, goes back out as the escape that it was.
-        self.file.write("".join(texts).encode(errors="backslashreplace"))
+        self.file.write(encoded("".join(texts)))
+
+
+def encoded(text: str) -> bytes:
+    """Half a surrogate pair, which JSON can hold, goes back out as the escape that it was."""
+    return text.encode(errors="backslashreplace")
 
 
 class Writer(Output, ABC):

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nosolink.data.tables import Row, cell_text
-from nosolink.formats.writers.base import Batch, TableWriter, distinct
+from nosolink.data.tables.blocks import Block
+from nosolink.formats.writers.base import Batch, TableWriter, distinct, encoded
 from nosolink.search import Annotation, Link
 
 _NUMBERS = {int: pa.int64(), float: pa.float64()}
@@ -30,11 +31,16 @@ class ParquetWriter(TableWriter):
     def write(self, batch: Batch) -> None:
         if batch.rows:
             schema, columns = self._writer.schema, self._input_columns(batch.rows)
-            added = zip(zip(*batch.results, strict=True), schema.types[len(columns) :], strict=True)
-            columns += [_texts(c) if t == pa.string() else pa.array(c, t) for c, t in added]
+            added = zip(
+                zip(*batch.rendered, strict=True), schema.types[len(columns) :], strict=True
+            )
+            arrays = [_texts(c) if t == pa.string() else pa.array(c, t) for c, t in added]
+            columns += arrays if batch.codes is None else [a.take(batch.codes) for a in arrays]
             self._writer.write_table(pa.Table.from_arrays(columns, schema=schema))
 
-    def _input_columns(self, rows: list[Row]) -> list[Any]:
+    def _input_columns(self, rows: Block | list[Row]) -> list[Any]:
+        if isinstance(rows, Block):
+            return list(rows.batch.columns)
         if self.mentions.table.schema is None:
             return list(map(_texts, zip(*(row.cells for row in rows), strict=True)))
         slices = []
@@ -53,5 +59,4 @@ class ParquetWriter(TableWriter):
 
 
 def _texts(cells: Sequence[Any]) -> pa.Array:
-    encoded = [None if c is None else cell_text(c).encode(errors="backslashreplace") for c in cells]
-    return pa.array(encoded, pa.string())
+    return pa.array([None if c is None else encoded(cell_text(c)) for c in cells], pa.string())
