@@ -14,11 +14,12 @@ from nosolink.data.documents import (
     parse_ids,
 )
 from nosolink.data.relations import Renaming
-from nosolink.data.source import Source, StrPath
+from nosolink.data.source import LINE_LIMIT, Source, StrPath
 from nosolink.errors import NosolinkError
 
 _PASSAGE = re.compile(r"([^\t|]+)\|([^\t|]+)\|(.*)")
 _UNWRITABLE = re.compile("[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
+_MOST_LINES = 500_000
 _TYPES = {"t": "title", "a": "abstract"}
 
 
@@ -99,17 +100,20 @@ def _flat(text: str) -> str:
 def read_records(source: Source) -> Iterator[PubTatorRecord]:
     """Stream a PubTator file, one article at a time."""
     block: list[tuple[int, str]] = []
-    current = None
+    current, size = None, 0
     for number, ended in enumerate(source.lines(), 1):
         line = ended.rstrip("\n")
         if passage := _PASSAGE.match(line):
             if current is not None and (passage[1] != current or passage[2] == "t"):
                 yield _parse(block, source)
-                block = []
+                block, size = [], 0
             current = passage[1]
         elif current is None and line.strip() and not line.startswith("#"):
             raise NosolinkError(f"{source}, line {number}: not PubTator; expected id|t|title")
         block.append((number, line))
+        if (size := size + len(ended)) > LINE_LIMIT or len(block) > _MOST_LINES:
+            limit = f"the limit of {LINE_LIMIT:,} characters or {_MOST_LINES:,} lines"
+            raise NosolinkError(f"{source}, line {number}: an article is over {limit}")
     if current is None:
         raise NosolinkError(f"{source}: holds no PubTator articles")
     yield _parse(block, source)

@@ -1,6 +1,7 @@
 """What a linker accepts, and its complaints about the rest."""
 
 from collections.abc import Iterable
+from math import isnan
 from numbers import Integral
 
 from nosolink.errors import NosolinkError
@@ -28,12 +29,18 @@ def excess(text: str, context: str) -> str:
     return ""
 
 
-def checked(text: str, kind: str = "mention") -> str:
+def checked(text: object, kind: str = "mention") -> str:
     if not isinstance(text, str):
         raise NosolinkError(f"a {kind} must be a string, not {type(text).__name__}")
     if fault := excess(text, "") if kind == "mention" else excess("", text):
         raise NosolinkError(fault)
     return text
+
+
+def context_text(value: object) -> str:
+    """A context, which is empty where a table has a gap: None, NaN or `pandas.NA`."""
+    is_gap = type(value).__name__ == "NAType" or (isinstance(value, float) and isnan(value))
+    return "" if value is None or is_gap else checked(value, "context")
 
 
 def checked_text(text: str) -> str:

@@ -28,7 +28,7 @@ from nosolink.search.correct import answered, correct
 from nosolink.search.corrected_spans import with_corrected
 from nosolink.search.explain import Explainer
 from nosolink.search.lexicon import Lexicon
-from nosolink.search.limits import check_top_k, checked, checked_text, listed
+from nosolink.search.limits import check_top_k, checked, checked_text, context_text, listed
 from nosolink.search.map import BUILTIN_FOR, Mapper, spelled_prefix
 from nosolink.search.model import Model
 from nosolink.search.overlay import Overlay
@@ -267,11 +267,12 @@ class Linker:
     ) -> list[Link]:
         """One link a text, in order, each as `link` would give it."""
         texts = listed(texts, "texts")
-        around = [None] * len(texts) if contexts is None else listed(contexts, "contexts")
+        around = [""] * len(texts) if contexts is None else listed(contexts, "contexts")
         if len(around) != len(texts):
             raise NosolinkError(f"{len(texts)} texts came with {len(around)} contexts")
-        articles = {context: self._article(context) for context in dict.fromkeys(around)}
-        mentions = list(zip(texts, map(articles.get, around), strict=True))
+        given = [text if type(text) is str else context_text(text) for text in around]
+        articles = {context: self._article(context) for context in dict.fromkeys(given)}
+        mentions = list(zip(texts, map(articles.get, given), strict=True))
         return self._link(mentions, _options(top_k, threshold, single), explain)
 
     def link_documents(
@@ -338,9 +339,8 @@ class Linker:
         return [with_corrected(text, spans, self._overlay, known) for text, spans in pairs]
 
     def _article(self, text: str | None, mentions: Sequence[str] | None = None) -> Article | None:
-        if not text and not mentions:
+        if not (text := context_text(text)) and not mentions:
             return None
-        text = checked(text or "", "context")
         if mentions is None:
             return self._read(text)
         return Article(self.index, self._pipeline.known, text, mentions)

@@ -18,17 +18,19 @@ from nosolink.data.tables.table import (
     stand_in_header,
     usual_width,
 )
+from nosolink.errors import NosolinkError
 
 DELIMITERS = ",;\t|"
 _UNDIVIDED = "\x1f"  # the delimiter of a single column, whose commas are text
 _HEAD_SIZE = _BLOCK_SIZE = 2_000_000  # characters
+_MOST_CELLS = 500_000
 _WORTH_ARROW = 100_000  # less is split before Arrow would have started
 
 
 def read_delimited(source: Source, layout: Layout) -> Table:
     """The delimiter is the one that splits some early line into a header."""
     rest = _Rest(source)
-    first = _first(rest.lines(), layout)
+    first = _first(source, rest.lines(), layout)
     delimiters = layout.delimiter or DELIMITERS + _UNDIVIDED
     heads = {d: Splitter(d, layout.quotes).head(first) for d in delimiters}
     if layout.header_row == 0:
@@ -89,10 +91,13 @@ def _runs(source: Source, rest: _Rest, splitter: Splitter, width: int) -> Iterat
             yield Block(first, batch)
 
 
-def _first(lines: Iterator[str], layout: Layout) -> list[str]:
+def _first(source: Source, lines: Iterator[str], layout: Layout) -> list[str]:
     """The lines among which the header is sought: fewer, if they are huge."""
-    first, size = [], 0
+    first, size = list[str](), 0
     for line in islice(lines, layout.reach):
+        if max(map(line.count, layout.delimiter or DELIMITERS)) > _MOST_CELLS:
+            limit = f"the limit of {_MOST_CELLS:,} cells"
+            raise NosolinkError(f"{source}, line {len(first) + 1}: over {limit}")
         first.append(line)
         size += len(line)
         if size > _HEAD_SIZE and len(first) > (layout.header_row or 1):

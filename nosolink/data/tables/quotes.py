@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from nosolink.data.source import UnclearError
+from nosolink.data.source import LINE_LIMIT, UnclearError
 from nosolink.data.tables.table import Quotes, is_prose
 
-_RECORD_LIMIT = 2**25  # characters; it stops an unclosed quote from reading a file into memory
+_MOST_LINES = 200_000  # in a cell; so an unclosed quote does not read a file into memory
 _INSIDE = r'(?:[^"]++|"")*+'
 _INCHES = re.compile(r'\d"\s*+$')
 
@@ -82,7 +82,7 @@ class Splitter:
             for more in rest:
                 span.append(more)
                 size += len(more)
-                if size > _RECORD_LIMIT or not self._is_open(f'"{more}'):
+                if size > LINE_LIMIT or len(span) > _MOST_LINES or not self._is_open(f'"{more}'):
                     break
         return span
 
