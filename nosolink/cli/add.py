@@ -29,7 +29,7 @@ def add(
         str,
         Argument(
             help="A table with columns id and name (concepts and synonyms) or id and mention "
-            "(corrections), or any vocabulary file."
+            "(corrections), SSSOM, or any vocabulary file."
         ),
     ],
     sheet: SheetOption = None,

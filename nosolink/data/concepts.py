@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from nosolink.errors import NosolinkError
 from nosolink.resources import VOCABULARIES
@@ -63,8 +63,7 @@ class Concept:
         return (self.id, *self.alt_ids)
 
 
-@dataclass(frozen=True, slots=True)
-class Correction:
+class Correction(NamedTuple):
     """The concepts that a mention means from now on, which may be none.
 
     `place` says where it was read. `match` is "broad" if the ids say less than the mention.

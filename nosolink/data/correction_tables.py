@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from nosolink.data.concept_tables import ID, table_of
-from nosolink.data.concepts import Correction, Match
+from nosolink.data.concepts import Correction
 from nosolink.data.source import Source, UnclearError
 from nosolink.data.sssom import is_sssom, open_sssom, sssom_corrections, sssom_table
-from nosolink.data.tables import Table, TableOptions
+from nosolink.data.tables import Table, TableOptions, code_text
 from nosolink.data.tables.cells import unescaped
 from nosolink.data.tables.table import USUAL_COLUMNS
 from nosolink.errors import NosolinkError
@@ -63,25 +64,25 @@ def table_corrections(table: Table) -> Iterator[Correction]:
     id_at, mention_at = id_column(table), mention_column(table)
     mark_at, marked = table.find("corrected"), False
     relation_at = table.find("relation")
-    split: dict[str, tuple[str, ...]] = {}
-    for number, cells in table.texts():
+    ids_of = cache(listed_ids)
+    for number, cells, fault, _ in table.rows:
+        where = table.where(number)
+        if fault:
+            raise NosolinkError(f"{where}: {fault}")
         if mark_at is not None:
-            if not is_marked(cells[mark_at], table.where(number)):
+            if not is_marked(code_text(cells[mark_at]), where):
                 continue
             marked = True
-        mention, ids = cells[mention_at], cells[id_at]
-        if ids not in split:
-            split[ids] = listed_ids(ids)
+        mention, ids = unescaped(code_text(cells[mention_at])), code_text(cells[id_at])
         if mention or ids:
-            broader = relation_at is not None and "broader" in cells[relation_at]
-            match: Match = "broad" if broader else "exact"
-            yield Correction(unescaped(mention), split[ids], table.where(number), match)
+            broader = relation_at is not None and "broader" in code_text(cells[relation_at])
+            yield Correction(mention, ids_of(ids), where, "broad" if broader else "exact")
     if mark_at is not None and not marked:
         raise NosolinkError(f"{table.name}: no row has yes in the column corrected")
 
 
 def listed_ids(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, unescaped(cell).split("|"))))
+    return tuple([id_.strip() for id_ in unescaped(cell).split("|") if id_.strip()])
 
 
 def is_marked(cell: str, where: str) -> bool:

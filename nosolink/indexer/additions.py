@@ -57,9 +57,9 @@ def _new(
 ) -> Iterator[Correction]:
     """With primary ids. One that mends a loose correction is loose too, to match all that did."""
     standing = {correction.mention: correction for correction in earlier}
-    checked = resolved(given, partial(primary_id, vocabulary=vocabulary))
-    for mention, (correction, ids) in checked.items():
-        before = standing.get(mention)
+    checked, primary = resolved(given, partial(primary_id, vocabulary=vocabulary))
+    for mention, correction in checked.items():
+        ids, before = primary[correction.ids], standing.get(mention)
         loose = bool(ids and before and before.loose)
         if (new := Correction(mention, ids, "", correction.match, loose)) != before:
             yield new

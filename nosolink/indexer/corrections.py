@@ -1,6 +1,6 @@
 """Checking corrections against a vocabulary, and against one another."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from nosolink.data.concepts import Concept, Correction, Vocabulary
 from nosolink.data.curies import forms
@@ -20,24 +20,25 @@ def as_rows(corrections: Corrections) -> list[Correction]:
 
 
 def resolved[T: Hashable](
-    corrections: Iterable[Correction], resolve: Callable[[str], T]
-) -> dict[str, tuple[Correction, tuple[T, ...]]]:
-    """By mention, its correction and what `resolve` makes of the ids. Repeats must agree."""
+    corrections: Sequence[Correction], resolve: Callable[[str], T]
+) -> tuple[dict[str, Correction], dict[tuple[str, ...], tuple[T, ...]]]:
+    """The corrections by mention, and what `resolve` makes of their ids. Repeats must agree."""
     meanings: dict[tuple[str, ...], tuple[T, ...]] = {}
-    found: dict[str, tuple[Correction, tuple[T, ...]]] = {}
-    for correction in corrections:
-        try:
-            if not (mention := correction.mention.strip()):
-                raise NosolinkError("no mention")
-            if (meant := meanings.get(ids := correction.ids)) is None:
-                meant = meanings[ids] = tuple(dict.fromkeys(map(resolve, ids)))
-        except NosolinkError as error:
-            raise NosolinkError(f"{_place(correction)}: {error}") from error
-        first, earlier = found.setdefault(mention, (correction, meant))
-        if earlier is not meant and set(earlier) != set(meant):
-            said = (f"{'|'.join(c.ids) or 'no concept'} ({_place(c)})" for c in (first, correction))
+    for row in corrections:
+        if row.ids not in meanings:
+            try:
+                meanings[row.ids] = tuple(dict.fromkeys(map(resolve, row.ids)))
+            except NosolinkError as error:
+                raise NosolinkError(f"{_place(row)}: {error}") from error
+    found = {row.mention.strip(): row for row in corrections}
+    if blank := found.get(""):
+        raise NosolinkError(f"{_place(blank)}: no mention")
+    for row in corrections if len(found) < len(corrections) else ():
+        last = found[mention := row.mention.strip()]
+        if set(meanings[last.ids]) != set(meanings[row.ids]):
+            said = (f"{'|'.join(c.ids) or 'no concept'} ({_place(c)})" for c in (row, last))
             raise NosolinkError(f"{mention!r} is corrected to both {' and '.join(said)}; keep one")
-    return found
+    return found, meanings
 
 
 def holders_of(id_: str, vocabulary: Vocabulary) -> list[Concept]:

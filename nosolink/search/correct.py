@@ -17,7 +17,7 @@ def correct(
     options: Options,
 ) -> list[Link]:
     """The `links` that the pipeline gave, with those of corrected mentions replaced."""
-    if not overlay.entries:
+    if not overlay.corrections:
         return links
     links = list(links)
     for i, (text, article) in enumerate(mentions):

@@ -199,7 +199,7 @@ class Linker:
 
     @property
     def has_corrections(self) -> bool:
-        return bool(self._overlay.entries)
+        return bool(self._overlay.corrections)
 
     def correction(self, text: str) -> Correction | None:
         """The correction that applies to a mention, as it was given."""
@@ -332,7 +332,7 @@ class Linker:
 
     def _find(self, names: NameMatcher, texts: list[str]) -> list[list[Span]]:
         found = self.finder.find(texts, names)
-        if not self._overlay.entries:
+        if not self._overlay.corrections:
             return found
         known = (self._pipeline.whole or self._pipeline).known
         pairs = zip(texts, found, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -58,40 +58,49 @@ class Overlay:
     def __init__(
         self,
         index: Index,
-        later: Iterable[Correction] = (),
+        later: Sequence[Correction] = (),
         to: str | None = None,
         other: Callable[[], Vocabulary] | None = None,
     ) -> None:
         self._concepts, self._to, self._other_vocabulary = index.concepts, to, other
-        own = {c.mention: (c, tuple(map(Target, c.ids))) for c in index.corrections}
+        given, meanings = resolved(later, self.target)
+        self.corrections = {c.mention: c for c in index.corrections} | given
+        self._targets = {c.ids: tuple(map(self.target, c.ids)) for c in index.corrections} | meanings
         self._loose = {normalize(c.mention): c.mention for c in index.corrections if c.loose}
-        self.entries: dict[str, Entry] = own | resolved(later, self.target)
-        self._alike: dict[str, tuple[str, ...]] = {}
-        for mention in self.entries:
-            key = squeezed(mention)
-            self._alike[key] = (*self._alike.get(key, ()), mention)
+        # By what they are squeezed to: the last mention, and the few others.
+        keys = list(map(squeezed, self.corrections))
+        self._last = dict(zip(keys, self.corrections, strict=True))
+        self._others: dict[str, list[str]] = {}
+        for key, mention in zip(keys, self.corrections, strict=True):
+            if self._last[key] is not mention:
+                self._others.setdefault(key, []).append(mention)
 
     def find(self, text: str) -> Entry | None:
         """The correction that is written most like the text. If those disagree, there is none."""
-        if alike := self._alike.get(squeezed(text)):
-            if exact := self.entries.get(text.strip()):
-                return exact
+        if (key := squeezed(text)) in self._last:
+            if (exact := text.strip()) in self.corrections:
+                return self._entry(exact)
+            alike = [*self._others.get(key, ()), self._last[key]]
             pieces, folded = _pieces(text), _pieces(text.casefold())
             near = [m for m in alike if _pieces(m) == pieces]
             near = near or [m for m in alike if _pieces(m.casefold()) == folded]
-            if len({frozenset(self.entries[mention][1]) for mention in near}) == 1:
-                return self.entries[near[-1]]
-        return self.entries.get(self._loose.get(normalize(text), "")) if self._loose else None
+            if len({frozenset(self._entry(mention)[1]) for mention in near}) == 1:
+                return self._entry(near[-1])
+        loose = self._loose.get(normalize(text)) if self._loose else None
+        return self._entry(loose) if loose else None
+
+    def _entry(self, mention: str) -> Entry:
+        return self.corrections[mention], self._targets[self.corrections[mention].ids]
 
     @cached_property
     def beginnings(self) -> set[str]:
         """The mentions, squeezed, as far as each of their pieces."""
-        pieces = (PIECE.findall(_plain(mention).casefold()) for mention in self.entries)
+        pieces = (PIECE.findall(_plain(mention).casefold()) for mention in self.corrections)
         return {beginning for some in pieces for beginning in accumulate(some)}
 
     def target(self, id_: str) -> Target:
         """What an id means here. It is an error if no vocabulary has it."""
-        spelled = prefixed(id_)
+        spelled = prefixed(id_) if self._to else ""
         asked = spelled if spelled.upper().startswith(f"{self._to}:".upper()) else ""
         if id_ in self._concepts.positions:
             return Target(id_, asked)

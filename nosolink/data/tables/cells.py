@@ -34,6 +34,8 @@ def code_text(value: Any) -> str:
     >>> [code_text(value) for value in (250.0, 250.1, float("nan"), " 250.0 ")]
     ['250', '250.1', '', '250.0']
     """
+    if type(value) is str:
+        return value.strip()
     if isinstance(value, float):
         return "" if isnan(value) else repr(value).removesuffix(".0")
     return cell_text(value).strip()

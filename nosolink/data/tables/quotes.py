@@ -63,6 +63,10 @@ class Splitter:
         rest = iter(lines)
         line = next(rest, None)
         while line is not None:
+            if '"' not in line:  # as most are
+                yield number, line.rstrip("\r\n").split(self.delimiter)
+                number, line = number + 1, next(rest, None)
+                continue
             span, again = self._span(line, chain(rest, more)), None
             if len(span) == 1:
                 yield number, self._line_cells(line, width)
