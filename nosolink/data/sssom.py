@@ -1,5 +1,6 @@
 """Reading SSSOM, the standard table of mappings. Its reviewed rows are corrections."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,8 @@ from nosolink.data.source import Source
 from nosolink.data.tables import Row, Table, TableOptions, table_format
 from nosolink.data.tables.cells import cell_text, unescaped
 from nosolink.errors import NosolinkError
+
+log = logging.getLogger(__name__)
 
 NO_TERM = "sssom:NoTermFound"
 MANUAL = "semapv:ManualMappingCuration"
@@ -65,7 +68,7 @@ def open_sssom(source: Source, options: TableOptions | None = None) -> Table | N
         return None
     above = len(lines := metadata(source))
     header = next((line for n, line in enumerate(source.lines()) if n == above), "")
-    if "predicate_id" not in header or "object_id" not in header:
+    if "predicate_id" not in _slot(header) or "object_id" not in _slot(header):
         return None
     options = replace(options or TableOptions(), header_row=above + 1, quotes="cells")
     table = sssom_table(source, options)
@@ -88,7 +91,12 @@ def _expanded(row: Row, at: int, addresses: dict[str, str]) -> Row:
 
 
 def sssom_table(source: Source, options: TableOptions | None) -> Table:
-    return table_of(source, *((name,) for name in REQUIRED), options=options)
+    table = table_of(source, *((name,) for name in REQUIRED), options=options)
+    return replace(table, header=list(map(_slot, table.header)))
+
+
+def _slot(name: str) -> str:
+    return "_".join(name.lower().split())
 
 
 def is_sssom(table: Table) -> bool:
@@ -127,6 +135,12 @@ def statements(table: Table) -> list[Statement]:
 
 
 def sssom_corrections(table: Table) -> Iterator[Correction]:
-    for said in statements(table):
-        if said.reviewed and said.match:
+    reviewed = [said for said in statements(table) if said.reviewed]
+    if others := [said.place for said in reviewed if not said.match]:
+        log.warning(
+            f"{others[0]}: left out, with {len(others) - 1:,} more; a correction needs a "
+            "subject_label, and a match that is exact, close, broad, or narrow for several concepts"
+        )
+    for said in reviewed:
+        if said.match:
             yield Correction(said.mention.strip(), said.ids, said.place, said.match)

@@ -65,7 +65,9 @@ class Overlay:
         self._concepts, self._to, self._other_vocabulary = index.concepts, to, other
         given, meanings = resolved(later, self.target)
         self.corrections = {c.mention: c for c in index.corrections} | given
-        self._targets = {c.ids: tuple(map(self.target, c.ids)) for c in index.corrections} | meanings
+        self._targets = {
+            c.ids: tuple(map(self.target, c.ids)) for c in index.corrections
+        } | meanings
         self._loose = {normalize(c.mention): c.mention for c in index.corrections if c.loose}
         # By what they are squeezed to: the last mention, and the few others.
         keys = list(map(squeezed, self.corrections))

@@ -129,7 +129,7 @@ def test_reviewed_rows_and_only_those_read_back(link, tiny, save, tmp_path):
     assert len(read_corrections(tmp_path / "out.xlsx")) == 5
 
 
-def test_of_anothers_set_only_reviewed_answers_are_corrections(link, tiny, save):
+def test_of_anothers_set_only_reviewed_answers_are_corrections(link, tiny, save, caplog):
     rows = [
         "toe\tskos:closeMatch\tmesh:D006527\tManualMappingCuration\t",
         "toe\tskos:broadMatch\tmesh:D009369\tManualMappingCuration\t",
@@ -143,6 +143,9 @@ def test_of_anothers_set_only_reviewed_answers_are_corrections(link, tiny, save)
     text = "\n".join([*above, header, *rows]).replace("\tM", "\tsemapv:M")
     path = save("theirs.txt", text)
     assert [(c.mention, c.match) for c in read_corrections(path)] == [("toe", "close")]
+    assert "line 153: left out, with 3 more" in caplog.text
+    retyped = save("retyped.tsv", text.replace(header, header.replace("_", " ").title()))
+    assert [c.mention for c in read_corrections(retyped)] == ["toe"]
     assert "toe\tskos:closeMatch" in link("toe", "--corrections", path, "--format", "sssom")
     with pytest.raises(NosolinkError, match=r"line 152.*line 153"):
         tiny.with_corrections(save("theirs.txt", text.replace("broad", "exact")))

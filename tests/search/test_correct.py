@@ -207,3 +207,10 @@ def test_corrected_mentions_are_found_in_text(builtin, text, expected):
     found = builtin.with_corrections(fixes).annotate(text)
     assert [(span.text, span.ids) for span in found] == expected
     assert all((span.assertion == "negated") == text.startswith("No") for span in found)
+
+
+def test_the_manual(examples, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("corrections.csv", examples("corrections.md", "csv")[0])
+    exec("\n".join(examples("corrections.md")), {})
+    assert (tmp_path / "corrections.csv").read_text().endswith("spots,MESH:D000152\nzinc,\n")

@@ -9,7 +9,7 @@ from textwrap import shorten
 from typing import Any, Literal, NamedTuple
 
 from nosolink.data.source import Source, UnclearError
-from nosolink.data.tables.cells import cell_text, code_text
+from nosolink.data.tables.cells import cell_text
 from nosolink.errors import NosolinkError
 
 HEAD = 100  # rows in which the header is looked for
@@ -139,14 +139,6 @@ class Table:
 
     def where(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
-
-    def texts(self) -> Iterator[tuple[int, list[str]]]:
-        """The numbered rows that hold anything, as trimmed text. A faulty row is an error."""
-        for row in self.rows:
-            if row.fault:
-                raise NosolinkError(f"{self.where(row.number)}: {row.fault}")
-            if any(cells := [code_text(cell) for cell in row.cells]):
-                yield row.number, cells
 
 
 def extent(cells: Sequence[Any]) -> int:
