@@ -26,7 +26,9 @@ class MappingSet:
 
     def __init__(self, linker: Linker, earlier: Sequence[str] = ()) -> None:
         self._linker, self._slots = linker, _slots(earlier)
-        self.curies = CurieMap(declared(self._slots.pop("curie_map", [])))
+        prefixes = declared(self._slots.pop("curie_map", [])).items()
+        # Release 0.1.0 made up such addresses.
+        self.curies = CurieMap({p: u for p, u in prefixes if u != f"https://example.org/{p}/"})
         checksum = hashlib.sha256(b"\n".join(linker.index.concepts.lines)).hexdigest()
         self._source = self.curies.curie(f"sha256:{checksum}")
         # Whether the earlier set was made from these very concepts.

@@ -1,6 +1,7 @@
 """`nosolink recheck`, from one release of a small vocabulary to the next."""
 
 import json
+import re
 
 import pytest
 from sssom.parsers import parse_sssom_table
@@ -106,10 +107,12 @@ def test_sssom_keeps_what_its_curators_added(earlier, recheck, tmp_path):
     path, output = earlier("links.sssom.tsv"), tmp_path / "now.sssom.tsv"
     assert recheck(path, index="old") == {}
     text = path.read_text().replace("w3id.org/sssom/license/unspecified", "ward.test/terms")
+    text = re.sub(r'"mention": ".*"', '"mention": "https://example.org/mention/"', text)
     lines = [line if line[0] == "#" else f"{line}\tcomment" for line in text.splitlines()]
     path.write_text("\n".join(lines))
 
     assert recheck(path, "-o", output) == {k: v for k, v in CHANGES.items() if k != "zika fever"}
+    assert "example.org" not in output.read_text()
     validate(now := parse_sssom_table(output))
     assert now.metadata["license"] == "https://ward.test/terms"
     rows = {row["subject_label"]: row for row in now.df.to_dict("records")}
