@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
@@ -38,9 +38,10 @@ def read_corrections(path: StrPath, options: TableOptions | None = None) -> list
         return list(table_corrections(open_table(source, options, *USUAL_COLUMNS)))
 
 
-def edit_corrections(path: StrPath, changes: Changes) -> None:
+def edit_corrections(path: StrPath, changes: Changes, broader: Collection[str] = ()) -> None:
     """Give each mention these ids, which may be none, or for `None` delete its rows.
 
+    For the mentions in `broader` the ids say less than they do, which a column `relation` records.
     The file is CSV or TSV, and is made if it is missing. Its other rows and columns stay as they
     are. Editors take turns, and a change is whole and on the disk once this returns.
     """
@@ -57,7 +58,8 @@ def edit_corrections(path: StrPath, changes: Changes) -> None:
             _replace(file, before := f"\ufeffmention{delimiter}concept_id\n".encode())
         with Source(path) as source:
             lines = list(source.lines(newline=""))
-            text = "".join(_edited(open_table(source, None, *USUAL_COLUMNS), lines, changes))
+            table = open_table(source, None, *USUAL_COLUMNS)
+            text = "".join(_edited(table, lines, changes, {m.strip() for m in broader}))
         try:
             after = text.encode("utf-8-sig" if before.startswith("\ufeff".encode()) else "utf-8")
         except UnicodeError as error:
@@ -66,7 +68,7 @@ def edit_corrections(path: StrPath, changes: Changes) -> None:
             _replace(file, after)
 
 
-def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
+def _edited(table: Table, lines: list[str], changes: Changes, broader: set[str]) -> Iterator[str]:
     """The lines of a table, of which only those of the changed rows are written anew."""
     if table.find("corrected") is not None or is_sssom(table):
         raise NosolinkError(f"{table.name}: only a table of corrections alone can be changed")
@@ -78,16 +80,22 @@ def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
     if not lines[-1].endswith(("\r", "\n")):
         lines[-1] += end
 
-    def line(cells: list[str], ids: Iterable[str]) -> str:
+    def line(cells: list[str], mention: str, ids: Iterable[str]) -> str:
+        cells += [""] * (width - len(cells))
         cells[id_at] = escaped("|".join(ids))
         if relation_at is not None:
-            cells[relation_at] = ""
+            cells[relation_at] = "broader" * (mention in broader)
         record = delimiter.join(map(_quoted, cells))
         # A reader tells the lines of one cell from rows by their ends, as Excel writes them.
         return record + ("\n" if "\r" in record else "\r\n" if "\n" in record else end)
 
     rows, new = list(table.rows), dict(changes)
     starts = [*(row.number - 1 for row in rows), len(lines)]
+    width = len(table.header)
+    if broader and relation_at is None:
+        relation_at, width = width, width + 1
+        for start, stop in pairwise([0, *starts]):
+            _append(lines, range(start, stop), delimiter + "relation" * (start == 0), delimiter)
     yield from lines[: starts[0]]
     for row, (start, stop) in zip(rows, pairwise(starts), strict=True):
         if row.fault:
@@ -96,11 +104,18 @@ def _edited(table: Table, lines: list[str], changes: Changes) -> Iterator[str]:
             yield from lines[start:stop]
         elif (ids := changes[mention]) is not None:
             new[mention] = None
-            yield line(row.cells, ids)
+            yield line(row.cells, mention, ids)
     for mention, ids in new.items():
         if ids is not None:
             cells = [escaped(mention) * (at == mention_at) for at in range(len(table.header))]
-            yield line(cells, ids)
+            yield line(cells, mention, ids)
+
+
+def _append(lines: list[str], record: range, text: str, delimiter: str) -> None:
+    """Lengthen the last line of a record, which empty rows may follow."""
+    last = next(at for at in reversed(record) if lines[at].replace(delimiter, "").strip())
+    cells = lines[last].rstrip("\r\n")
+    lines[last] = cells + text + lines[last][len(cells) :]
 
 
 def _quoted(cell: str) -> str:

@@ -115,3 +115,17 @@ def test_a_kill_loses_no_change_that_was_confirmed(tmp_path, environment):
         confirmed += editor.stdout
     edit_corrections(tmp_path / "fixes.csv", {"after": []})
     assert rows(tmp_path / "fixes.csv").keys() >= {"after", *map(str.strip, confirmed)}
+
+
+def test_a_broader_correction_brings_its_column(write):
+    file = write("c.csv", 'mention;id;by\r\n"wet\nlung";X:1;me\r\n;;\r\ngout;X:2;you\r\n')
+    edit_corrections(file, {"gout": ["X:3"], "bad gout": ["X:3"]}, broader=["bad gout"])
+    assert file.read_bytes().decode().split("\r\n") == [
+        "mention;id;by;relation",
+        '"wet\nlung";X:1;me;',
+        ";;",
+        "gout;X:3;you;",
+        "bad gout;X:3;;broader",
+        "",
+    ]
+    assert [row.match for row in read_corrections(file)] == ["exact", "exact", "broad"]
