@@ -1,4 +1,4 @@
-// The curator's choices. A choice is a list of ids, which is empty for "no concept".
+// The curator's choices. Each gives a mention an answer, {ids, broader}. No ids: "no concept".
 //
 // Each is first kept in the browser. If the server has a file that the page may write, it is then
 // sent there, and the browser drops it only once the server has said that it is saved.
@@ -9,12 +9,12 @@ import { keepChoices, keptChoices } from "./store.js";
 
 const STEPS = 1000; // that can be undone
 
-const same = (ids, others) => JSON.stringify(ids) === JSON.stringify(others);
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export class Choices {
   file = null; // the server's, as {name, key, version}
-  #saved = new Map(); // mention -> its ids in that file
-  #kept = new Map(); // mention -> {mention, ids, was, file}; null ids take a row out of the file
+  #saved = new Map(); // mention -> its answer in that file
+  #kept = new Map(); // mention -> {mention, answer, was, file}; no answer deletes its row
   #steps = JSON.parse(sessionStorage.steps ?? "[]"); // each as {mention, before, after}
   #inTurn = queue();
   #touched = new Set();
@@ -25,17 +25,19 @@ export class Choices {
     this.#listener = listener;
   }
 
-  /** A mention's ids, or null if it has no choice. */
-  get = (mention) => (this.#kept.get(mention) ?? { ids: this.#saved.get(mention) ?? null }).ids;
+  /** A mention's answer, or null if it has no choice. */
+  get = (mention) =>
+    (this.#kept.has(mention) ? this.#kept.get(mention).answer : this.#saved.get(mention) ?? null);
 
   isSaved = (mention) => this.#saved.has(mention) && !this.#kept.has(mention);
 
   mentions = () => [...new Set([...this.#saved.keys(), ...this.#kept.keys()])].filter(this.get);
 
-  unsaved = () => [...this.#kept.values()].map(({ mention, ids }) => ({ mention, ids }));
+  unsaved = () => [...this.#kept.values()].map(({ mention, answer }) => ({ mention, answer }));
 
   /** Those in the browser that were made with no file, or for another one. */
-  strays = () => [...this.#kept.values()].filter(({ ids, file }) => ids && file !== this.file?.key);
+  strays = () =>
+    [...this.#kept.values()].filter(({ answer, file }) => answer && file !== this.file?.key);
 
   isWaiting = () => this.#waiting().length > 0;
 
@@ -45,11 +47,11 @@ export class Choices {
   /** Wait for all that was asked for so far. */
   settled = () => this.#inTurn(() => {});
 
-  /** Give a mention these ids, or with null take its choice away. */
-  choose = (mention, ids) => this.#changing(async () => {
-    const step = { mention, before: this.get(mention), after: ids };
-    if (same(step.before, ids)) return;
-    await this.#keep(mention, ids);
+  /** Give a mention this answer, or with null take its choice away. */
+  choose = (mention, answer) => this.#changing(async () => {
+    const step = { mention, before: this.get(mention), after: answer };
+    if (same(step.before, answer)) return;
+    await this.#keep(mention, answer);
     this.#remember([...this.#steps, step]);
     await this.#save();
   });
@@ -69,7 +71,7 @@ export class Choices {
   });
 
   saveStrays = () => this.#changing(async () => {
-    await keepChoices(this.strays().map(({ mention, ids }) => this.#record(mention, ids)));
+    await keepChoices(this.strays().map(({ mention, answer }) => this.#record(mention, answer)));
     await this.#readKept();
     await this.#save();
   });
@@ -106,12 +108,12 @@ export class Choices {
 
   #waiting = () => [...this.#kept.values()].filter(({ file }) => file === this.file?.key);
 
-  #record = (mention, ids) =>
-    ({ mention, ids, was: this.#saved.get(mention) ?? null, file: this.file?.key ?? "" });
+  #record = (mention, answer) =>
+    ({ mention, answer, was: this.#saved.get(mention) ?? null, file: this.file?.key ?? "" });
 
-  async #keep(mention, ids) {
-    const record = this.#record(mention, ids);
-    const needless = !ids && !this.file;
+  async #keep(mention, answer) {
+    const record = this.#record(mention, answer);
+    const needless = !answer && !this.file;
     await (needless ? keepChoices([], [mention]) : keepChoices([record]));
     if (needless) this.#kept.delete(mention);
     else this.#kept.set(mention, record);
@@ -141,7 +143,7 @@ export class Choices {
   async #save() {
     const waiting = this.#waiting();
     if (!waiting.length) return;
-    const changes = waiting.map(({ mention, ids, was }) => ({ mention, ids, was }));
+    const changes = waiting.map(({ mention, answer, was }) => ({ mention, answer, was }));
     const answer = await call("review/corrections", { file: this.file.key, changes })
       .catch((error) => (error instanceof Unreachable ? null : Promise.reject(error)));
     if (!answer) return;
@@ -151,8 +153,8 @@ export class Choices {
     const why = new Map(refused);
     const left = waiting.filter(({ mention }) => why.has(mention));
     const sent = waiting.filter(({ mention }) => !why.has(mention));
-    for (const { mention, ids } of sent) {
-      if (ids) this.#saved.set(mention, ids);
+    for (const { mention, answer } of sent) {
+      if (answer) this.#saved.set(mention, answer);
       else this.#saved.delete(mention);
     }
     if (before === this.file.version && !overtaken.length) this.file.version = version;

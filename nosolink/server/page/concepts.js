@@ -36,10 +36,11 @@ export function conceptView({ id, name, matched, xrefs, assertion, relation, qua
 }
 
 /** The concepts of a choice, from their ids alone. */
-export function chosenView(ids) {
+export function chosenView({ ids, broader }) {
   if (!ids.length) return [element("div", { className: "concept note" }, "No concept")];
   return ids.map((id) => {
-    const view = element("div", { className: "concept title" }, idLink(id));
+    const view = element("div", { className: "concept title" },
+      idLink(id), broader && flag("broader"));
     state.service.concept(id).then((found) => {
       if (found) view.prepend(element("strong", {}, found.name));
       else view.append(flag("not in this vocabulary", "So Download corrections leaves it out"));

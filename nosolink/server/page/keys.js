@@ -1,7 +1,9 @@
 // Reviewing from the keyboard.
 
 import { $ } from "./dom.js";
+import { answerOf } from "./picker.js";
 import { choose, focus, focused, move, openFinder } from "./results.js";
+import { toggleBroader } from "./row.js";
 
 const ANYWHERE = {
   j: () => move(1),
@@ -13,7 +15,8 @@ const IN_A_ROW = {
   ArrowDown: () => move(1),
   ArrowUp: () => move(-1),
   y: (mention) => choose(mention),
-  n: (mention) => choose(mention, []),
+  n: (mention) => choose(mention, answerOf([])),
+  b: toggleBroader,
   Enter(mention) {
     openFinder(mention);
     $("results").querySelector(".picker input")?.focus();
@@ -34,7 +37,7 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey, shiftKey, repeat }) 
   if (ctrlKey || metaKey) return key === "z" && !shiftKey && ANYWHERE.u;
   if (altKey || (key === "Enter" && target.matches("a, button"))) return null;
   const name = key.length === 1 ? key.toLowerCase() : key;
-  if (repeat && "ynu".includes(name)) return null; // a key held down must not settle unseen rows
+  if (repeat && "ynub".includes(name)) return null; // a key held down must not settle unseen rows
   return ANYWHERE[name] ?? (mention && IN_A_ROW[name]?.bind(null, mention));
 }
 

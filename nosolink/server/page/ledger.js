@@ -23,7 +23,7 @@ export function drawLedger() {
   if (!$("ledger").open) return;
   const { mentions, get, lastStep } = state.choices;
   const holds = searching($("ledger-search").value);
-  const all = mentions().filter((mention) => holds(() => [mention, ...get(mention)])).reverse();
+  const all = mentions().filter((mention) => holds(() => [mention, ...get(mention).ids])).reverse();
   $("ledger-list").replaceChildren(...all.slice(0, shown).map(item));
   $("ledger-empty").hidden = all.length > 0;
   $("ledger-undo").disabled = !lastStep();

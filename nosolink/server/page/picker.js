@@ -6,10 +6,17 @@ import { state } from "./state.js";
 
 const PAUSE = 60; // milliseconds of typing that are waited out
 
-/** The ids that a choice of these concepts stores. */
-export const idsOf = (concepts) => [...new Set(concepts.map(({ choice }) => choice))];
+// What only the mapping into another id space made broader will be so again.
+const staysBroader = ({ id, choice, relation, qualifiers }) =>
+  relation === "broader" && (id === choice || qualifiers.length > 0);
 
-/** It calls `choose` with the new ids. */
+/** The answer that a choice of these parts and candidates stores. */
+export const answerOf = (concepts) => ({
+  ids: [...new Set(concepts.map(({ choice }) => choice))],
+  broader: concepts.some(staysBroader),
+});
+
+/** It calls `choose` with the new answer. */
 export function pickerView({ text, parts }, choose) {
   const list = element("ul");
   const message = element("p", { className: "message", role: "status", hidden: true });
@@ -29,12 +36,16 @@ export function pickerView({ text, parts }, choose) {
 
   const has = ({ id }) => parts.some((part) => part.id === id);
 
+  function take(candidate, others = []) {
+    choose(answerOf([...others, parts.find(({ id }) => id === candidate.id) ?? candidate]));
+  }
+
   function item(candidate) {
     const verb = has(candidate) && parts.length === 1 ? "Confirm" : "Use";
     const add = !has(candidate) && parts.length > 0
-      && button("add", () => choose(idsOf([...parts, candidate])), "Add");
+      && button("add", () => take(candidate, parts), "Add");
     return element("li", { className: has(candidate) ? "chosen" : "" },
-      conceptView(candidate), add, button("use", () => choose(idsOf([candidate])), verb));
+      conceptView(candidate), add, button("use", () => take(candidate), verb));
   }
 
   function mark(position) {
@@ -64,11 +75,12 @@ export function pickerView({ text, parts }, choose) {
     event.preventDefault();
     await filled; // so that a quick Enter takes what was typed, and not what was listed before
     if (step) mark(marked + step);
-    else if (found.length) choose(idsOf([...(event.shiftKey ? parts : []), found[marked]]));
+    else if (found.length) take(found[marked], event.shiftKey ? parts : []);
     list.children[marked]?.scrollIntoView({ block: "nearest" });
   }
 
-  const all = parts.length > 1 && button("", () => choose(idsOf(parts)), "Confirm these concepts");
-  const none = button("none", () => choose([]), "No concept");
+  const all = parts.length > 1
+    && button("", () => choose(answerOf(parts)), "Confirm these concepts");
+  const none = button("none", () => choose(answerOf([])), "No concept");
   return element("div", { className: "picker" }, element("div", {}, box, all, none), message, list);
 }

@@ -1,7 +1,7 @@
 // The table of mentions. A row stays in its place when it is settled, until it is listed anew.
 
 import { $, count, element } from "./dom.js";
-import { idsOf, pickerView } from "./picker.js";
+import { answerOf, pickerView } from "./picker.js";
 import { rowView } from "./row.js";
 import { state } from "./state.js";
 
@@ -61,15 +61,16 @@ export function openFinder(mention) {
     fill(body);
   }
   if (!open) return;
-  const picker = pickerView(opening.link, (ids) => choose(mention, ids));
+  const picker = pickerView(opening.link, (answer) => choose(mention, answer));
   opening.append(element("tr", {}, element("td"), element("td", { colSpan: 4 }, picker)));
 }
 
 /** Settle a mention, by default with the answer that it has, and go on to the next. */
-export function choose(mention, ids) {
+export function choose(mention, answer) {
   const { link } = bodies.get(mention);
   const confirmable = !link.stale && !state.choices.get(mention);
-  if (!link.fault && (ids || confirmable)) state.choices.choose(mention, ids ?? idsOf(link.parts));
+  answer ??= confirmable && answerOf(link.parts);
+  if (answer && !link.fault) state.choices.choose(mention, answer);
   openFinder(null);
   focus(mention);
   move(1);
@@ -93,7 +94,7 @@ function fill(body) {
   const isOpen = open === mention;
   const row = rowView(link, {
     isOpen,
-    choose: (ids) => choose(mention, ids),
+    choose: (answer) => choose(mention, answer),
     toggle: () => openFinder(isOpen ? null : mention),
   });
   Object.assign(body, { link, className: isOpen ? "open" : "" });

@@ -4,28 +4,27 @@ from collections.abc import Iterable
 from typing import Any
 
 from nosolink import Annotation, Candidate, Link, Linker
-from nosolink.data.concepts import Correction
 from nosolink.formats.columns import named
 from nosolink.search.limits import excess
-from nosolink.server.review.schema import Choice
+from nosolink.server.review.schema import Answer, Choice
 
 type Row = dict[str, Any]
 
 
 def following(linker: Linker, choices: Iterable[Choice]) -> Linker:
     """With the choices over its corrections, but for those made in another vocabulary."""
-    usable = [c for c in choices if c.mention.strip() and knows(linker, c.ids or ())]
+    usable = [c for c in choices if c.mention.strip() and (not c.answer or knows(linker, c.answer))]
     if not usable:
         return linker
     replaced = {choice.mention for choice in usable}
     kept = [row for row in linker.corrections if row.mention not in replaced]
-    made = [Correction(c.mention, c.ids) for c in usable if c.ids is not None]
+    made = [c.answer.correction(c.mention) for c in usable if c.answer]
     return linker.with_corrections(kept + made)
 
 
-def knows(linker: Linker, ids: Iterable[str]) -> bool:
+def knows(linker: Linker, answer: Answer) -> bool:
     """Whether each id is that of one concept, as `nosolink add` requires."""
-    return all(len(linker.index.vocabulary.holders(id_)) == 1 for id_ in ids)
+    return all(len(linker.index.vocabulary.holders(id_)) == 1 for id_ in answer.ids)
 
 
 def link_rows(linker: Linker, mentions: list[str]) -> list[Row]:

@@ -1,7 +1,7 @@
 """The files that the page downloads, made by the writers that the commands use."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -10,17 +10,17 @@ from urllib.parse import quote
 from fastapi import Response
 
 from nosolink import Link, Linker
-from nosolink.data.corrections import Changes, edit_corrections
 from nosolink.formats.mentions import Mentions
 from nosolink.formats.stream import Result, Stream
 from nosolink.formats.tally import REFUSED
 from nosolink.formats.texts.inputs import given_texts
 from nosolink.formats.texts.stream import TextStream
-from nosolink.formats.writers import output_format
+from nosolink.formats.writers import WRITERS
 from nosolink.formats.writers.base import Writer
 from nosolink.server.review.choices import knows
-from nosolink.server.review.schema import Upload
-from nosolink.server.review.uploads import open_upload
+from nosolink.server.review.saved import write_answers
+from nosolink.server.review.schema import Answer, Upload
+from nosolink.server.review.uploads import Opened, open_upload
 
 
 class _Unlogged(Stream):
@@ -38,9 +38,7 @@ def linked_table(linker: Linker, upload: Upload) -> Response:
             opened.format, table, opened.column, delimiter=table.delimiter, reviewed=True
         )
         given = PurePosixPath(upload.name.removesuffix(".gz"))
-        format_ = "tsv" if table.delimiter == "\t" else opened.format
-        if opened.format not in ("csv", "tsv"):
-            format_ = output_format(opened.format, Path(given.name))
+        format_ = _format_for(opened, given.suffix.lower())
         content = _written(lambda path: _Unlogged(linker).write(mentions, path, format_))
     plain = upload.name and not upload.encoding and not upload.content.startswith(BOM_UTF8)
     if format_ in ("csv", "tsv") and not plain:
@@ -54,13 +52,22 @@ def annotated_text(linker: Linker, text: str) -> Response:
     return _file("mentions.csv", BOM_UTF8 + content)
 
 
-def corrections_table(linker: Linker, choices: Changes) -> Response:
+def corrections_table(linker: Linker, choices: Mapping[str, Answer | None]) -> Response:
     """Those that `nosolink add` takes for this index. The header `Left-Out` counts the others."""
-    rows = {mention: ids for mention, ids in choices.items() if ids is not None}
-    known = {mention: ids for mention, ids in rows.items() if knows(linker, ids)}
-    response = _file("corrections.csv", _written(lambda path: edit_corrections(path, known)))
+    rows = {mention: answer for mention, answer in choices.items() if answer}
+    known = {mention: answer for mention, answer in rows.items() if knows(linker, answer)}
+    response = _file("corrections.csv", _written(lambda path: write_answers(path, known)))
     response.headers["Left-Out"] = str(len(rows) - len(known))
     return response
+
+
+def _format_for(opened: Opened, suffix: str) -> str:
+    """Its own. The kinds of workbook that are only read become XLSX."""
+    if opened.table.delimiter == "\t":
+        return "tsv"
+    if suffix == ".xlsm":
+        return "xlsm"
+    return opened.format if opened.format in WRITERS else "xlsx"
 
 
 def _written(write: Callable[[Path], None]) -> bytes:

@@ -56,7 +56,8 @@ def review_router(
     async def corrections(client: Request) -> Response:
         def listed() -> dict[str, Any]:
             reading = required(client).read()
-            return {"version": reading.version, "rows": list(reading.ids().items())}
+            rows = [(mention, vars(answer)) for mention, answer in reading.answers().items()]
+            return {"version": reading.version, "rows": rows}
 
         return await _respond(listed)
 
@@ -105,8 +106,8 @@ def review_router(
     @router.post("/corrections-table")
     async def corrections_table(request: schema.Asking, client: Request) -> Response:
         def table(linker: Linker) -> Response:
-            rows = file.read().ids() if (file := writable(client)) else {}
-            choices = {choice.mention: choice.ids for choice in request.choices}
+            rows = file.read().answers() if (file := writable(client)) else {}
+            choices = {choice.mention: choice.answer for choice in request.choices}
             return downloads.corrections_table(linker, rows | choices)
 
         return await answer(request, table)

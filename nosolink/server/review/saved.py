@@ -1,7 +1,7 @@
 """The corrections file that a server follows, and in which the page saves choices."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Container, Mapping
 from hashlib import sha256
 from pathlib import Path
 from threading import RLock
@@ -14,7 +14,7 @@ from nosolink import Linker, NosolinkError
 from nosolink.data.concepts import Correction
 from nosolink.data.corrections import edit_corrections, read_corrections
 from nosolink.data.source import StrPath
-from nosolink.server.review.schema import Change
+from nosolink.server.review.schema import Answer, Change
 from nosolink.server.threads import in_thread
 
 log = logging.getLogger(__name__)
@@ -26,8 +26,10 @@ class Reading(NamedTuple):
     version: str
     rows: list[Correction]
 
-    def ids(self) -> dict[str, tuple[str, ...]]:
-        return {row.mention: row.ids for row in self.rows}
+    def answers(self, mentions: Container[str] | None = None) -> dict[str, Answer]:
+        """Those of some mentions, or of all."""
+        rows = (row for row in self.rows if mentions is None or row.mention in mentions)
+        return {row.mention: Answer.of(row) for row in rows}
 
 
 class Receipt(NamedTuple):
@@ -76,27 +78,30 @@ class CorrectionsFile:
             self._versions[linker] = version
         return linker
 
-    def change(self, changes: Iterable[Change]) -> Receipt:
+    def change(self, changes: list[Change]) -> Receipt:
         """Make the changes that are sound, and that undo nothing that the page has not seen."""
         with self._turn:
             before = self.read()
-            standing, overtaken, refused, made = before.ids(), [], [], {}
+            standing = before.answers({change.mention for change in changes})
+            overtaken, refused, made = [], [], {}
             for change in changes:
-                if standing.get(change.mention) not in (change.was, change.ids):
+                if standing.get(change.mention) not in (change.was, change.answer):
                     overtaken.append(change.mention)
                 elif fault := self._fault(change):
                     refused.append((change.mention, fault))
                 else:
-                    made[change.mention] = change.ids
+                    made[change.mention] = change.answer
             if made:
-                edit_corrections(self.path, made)
+                write_answers(self.path, made)
             return Receipt(before.version, self.version(), overtaken, refused)
 
     def _fault(self, change: Change) -> str:
         """Why the server could not start with this row in its file, if so."""
         try:
-            if change.ids is not None:
-                self._linker.with_corrections([Correction(change.mention, change.ids, "this row")])
+            if change.answer:
+                self._linker.with_corrections(
+                    [change.answer.correction(change.mention, "this row")]
+                )
         except NosolinkError as error:
             return str(error).removeprefix("this row: ")
         return ""
@@ -112,6 +117,12 @@ class CorrectionsFile:
         """No answer is better than one that ignores the file. Only who may write it sees rows."""
         cause = str(error) if self.writable else "`nosolink link --corrections` names the fault"
         return HTTPException(503, f"The corrections file needs mending: {cause}")
+
+
+def write_answers(path: Path, answers: Mapping[str, Answer | None]) -> None:
+    ids = {mention: answer.ids if answer else None for mention, answer in answers.items()}
+    broader = [mention for mention, answer in answers.items() if answer and answer.broader]
+    edit_corrections(path, ids, broader)
 
 
 def _is_editable(path: Path) -> bool:

@@ -1,33 +1,46 @@
 """What the page's requests may hold."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
+from nosolink.data.concepts import Correction
 from nosolink.data.tables import Quotes, TableOptions
 from nosolink.server.schema import BATCH_LIMIT, Prose, Text
 
 FILE_LIMIT = 32 * 2**20  # bytes, as in the page's input.js
 BODY_LIMIT = 2 * FILE_LIMIT  # for a file in base 64, and the choices beside it
 
-Ids = Annotated[tuple[Text, ...], Field(max_length=100)] | None
-
 
 class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Answer(_Request):
+    """No ids mean "no concept". They are `broader` if they say less than the mention."""
+
+    ids: tuple[Text, ...]
+    broader: bool = False
+
+    @classmethod
+    def of(cls, row: Correction) -> Self:
+        return cls.model_construct(ids=row.ids, broader=row.match == "broad")
+
+    def correction(self, mention: str, place: str = "") -> Correction:
+        return Correction(mention, self.ids, place, "broad" if self.broader else "exact")
+
+
 class Choice(_Request):
-    """No ids mean "no concept", and null means no correction."""
+    """With no answer, the mention has no correction."""
 
     mention: Text
-    ids: Ids
+    answer: Answer | None
 
 
 class Change(Choice):
     """`was` is what the page believes that the file says of the mention."""
 
-    was: Ids
+    was: Answer | None
 
 
 class Changes(_Request):

@@ -126,3 +126,17 @@ def test_a_browsers_choices_enter_a_file_only_when_asked(blank, serving, tiny_fo
         page.click("#save-strays")
         page.shows("zzzz", "Saved")
         assert rows(file) == {"zzzz": ("MESH:D011014",)}
+
+
+def test_a_broader_answer_stays_so_until_the_curator_says_not(blank, serving, tiny_folder, file):
+    page, mention = blank, "stage IV breast cancer"
+    with serving("--index", tiny_folder, "--corrections", file) as server:
+        page.open(server.url)
+        page.paste([mention])
+        page.click(".picker button", "Confirm")
+        page.shows(mention, "Saved", "broader")
+        assert read_corrections(page.fetch("#save-corrections", file.name))[0].match == "broad"
+        page.use(mention, "Broader")
+        page.until(lambda _: read_corrections(file)[0].match == "exact")
+        page.use(mention, "Undo")
+        page.until(lambda _: read_corrections(file)[0].match == "broad")

@@ -39,7 +39,7 @@ def test_choosing_a_candidate_gives_the_id_that_it_showed(icd, query):
     for candidate in find(icd, query)["candidates"]:
         asked = {
             "mentions": ["zzzz"],
-            "choices": [{"mention": "zzzz", "ids": [candidate["choice"]]}],
+            "choices": [{"mention": "zzzz", "answer": {"ids": [candidate["choice"]]}}],
         }
         [link] = icd.post("/review/link", json=asked).json()
         assert link["corrected"] and link["candidates"][0]["id"] == candidate["id"]

@@ -38,7 +38,8 @@ def rows(file):
 
 def save(client, mention, ids, was=None, key=None, **options):
     key = key or client.get("/review/state").json()["file"]["key"]
-    body = {"file": key, "changes": [{"mention": mention, "ids": ids, "was": was}]}
+    answer, was = (None if some is None else {"ids": some} for some in (ids, was))
+    body = {"file": key, "changes": [{"mention": mention, "answer": answer, "was": was}]}
     return client.post("/review/corrections", json=body, **options)
 
 
@@ -117,7 +118,10 @@ def test_a_file_that_may_not_be_written_applies_but_is_not_shown(start, file):
     assert client.get("/review/corrections").status_code == 403
     assert save(client, "qqqq", [], key="any").status_code == 403
     assert "zzzz" not in client.post("/review/corrections-table", json={}).text
-    asked = {"mentions": ["zzzz", "qqqq"], "choices": [{"mention": "qqqq", "ids": HYPERTENSION}]}
+    asked = {
+        "mentions": ["zzzz", "qqqq"],
+        "choices": [{"mention": "qqqq", "answer": {"ids": HYPERTENSION}}],
+    }
     answer = client.post("/review/link", json=asked).json()
     assert [row["ids"] for row in answer] == [PNEUMONIA, HYPERTENSION]
 
