@@ -10,27 +10,32 @@ from fastapi.routing import APIRoute
 from nosolink.server.schema import BATCH_LIMIT
 
 # The fullest request has, for each mention, four strings and ten bytes outside them.
-_STRINGS = 5 * BATCH_LIMIT
-_OTHER_BYTES = 20 * BATCH_LIMIT
+_STRINGS, _OTHER_BYTES = 5, 20
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 
 
 class _Request(Request):
+    route: BoundedRoute
+
     async def json(self) -> Any:
-        if len(body := await self.body()) > _OTHER_BYTES:
-            rest = _STRING.sub(b"", body, count=_STRINGS).translate(None, b" \t\r\n")
-            if len(rest) > _OTHER_BYTES:
-                raise HTTPException(
-                    422, f"body: may hold at most {BATCH_LIMIT:,} mentions or texts"
-                )
+        strings, others = _STRINGS * self.route.items, _OTHER_BYTES * self.route.items
+        if len(body := await self.body()) > others:
+            rest = _STRING.sub(b"", body, count=strings).translate(None, b" \t\r\n")
+            if len(rest) > others:
+                raise HTTPException(422, self.route.refusal)
         return await super().json()
 
 
 class BoundedRoute(APIRoute):
+    items = BATCH_LIMIT
+    refusal = f"body: may hold at most {BATCH_LIMIT:,} mentions or texts"
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def handle_bounded(request: Request) -> Response:
-            return await handle(_Request(request.scope, request.receive))
+            bounded = _Request(request.scope, request.receive)
+            bounded.route = self
+            return await handle(bounded)
 
         return handle_bounded

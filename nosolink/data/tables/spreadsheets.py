@@ -13,12 +13,21 @@ from nosolink.data.tables.table import Layout, Row, Table
 _KIND = "a workbook"
 
 
-def read_spreadsheet(source: Source, layout: Layout) -> Table:
+def sheet_titles(source: Source) -> list[str]:
+    return [title for title, visible in _open(source)[1].items() if visible]
+
+
+def _open(source: Source) -> tuple[CalamineWorkbook, dict[str, bool]]:
+    """The workbook, and whether each sheet is visible."""
     source.keep()
     with complaints(source, _KIND), source.binary() as file:
         book = CalamineWorkbook.from_filelike(file)
     sheets = (sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-    visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+    return book, {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+
+
+def read_spreadsheet(source: Source, layout: Layout) -> Table:
+    book, visible = _open(source)
 
     def read(title: str) -> Numbered:
         with complaints(source, _KIND):
