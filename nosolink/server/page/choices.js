@@ -8,6 +8,7 @@ import { queue } from "./queue.js";
 import { keepChoices, keptChoices } from "./store.js";
 
 const STEPS = 1000; // that can be undone
+const BATCH = 2000; // choices sent at a time; the rest go on waiting
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -141,7 +142,7 @@ export class Choices {
 
   /** Send the choices that wait for the file. While the server is away, they go on waiting. */
   async #save() {
-    const waiting = this.#waiting();
+    const waiting = this.#waiting().slice(0, BATCH);
     if (!waiting.length) return;
     const changes = waiting.map(({ mention, answer, was }) => ({ mention, answer, was }));
     const answer = await call("review/corrections", { file: this.file.key, changes })

@@ -29,7 +29,8 @@ export function conceptView({ id, name, matched, xrefs, assertion, relation, qua
     parents.textContent = names && `under ${names}`;
   }, () => {}); // the page says elsewhere that the server is away
   const hit = matched !== name && note("matched ", element("q", {}, matched));
-  const aside = qualifiers?.length > 0 && note("set aside ", element("q", {}, qualifiers.join("; ")));
+  const aside = qualifiers?.length > 0
+    && note("set aside ", element("q", {}, qualifiers.join("; ")));
   return element("div", { className: "concept" },
     element("div", { className: "title" }, ...title),
     element("div", { className: "details" }, hit, aside, parents));
@@ -61,13 +62,15 @@ export function answerView({ parts, corrected, reason, fault, candidates, exclud
   const none = element("div", { className: "concept note" },
     reason === "corrected" ? "No concept" : `No concept: ${reason}`,
     near && `; the nearest is ${near.name}`);
-  const groups = roll_up?.length > 0 && note(`Rolls up to ${roll_up.map((g) => g.name).join(" · ")}`);
+  const groups = roll_up?.length > 0
+    && note(`Rolls up to ${roll_up.map((g) => g.name).join(" · ")}`);
   const view = (part) => conceptView(corrected ? { ...part, matched: part.name } : part);
   const answer = parts.length ? parts.map(view) : [none];
   return [...answer, groups, ...excluded.map(excludedView)];
 }
 
 export function confidenceView(value) {
-  const meter = element("meter", { value, low: SURE / 2, high: SURE, optimum: 1, ariaHidden: true });
+  const meter = element("meter",
+    { value, low: SURE / 2, high: SURE, optimum: 1, ariaHidden: true });
   return element("span", { className: "confidence" }, meter, `${Math.floor(value * 100)}%`);
 }

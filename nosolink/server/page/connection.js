@@ -9,7 +9,7 @@ import { drawChoices, drawVocabulary } from "./summary.js";
 
 const INTERVAL = 1500; // milliseconds between looks at the server
 
-let run = null; // the run of the server that the answers are from; null once it has failed to answer
+let run = null; // the run of the server that the answers are from; null after a failure
 let looking = false;
 
 /** Show the id space that is chosen, with no answer from before. Opening one may take a while. */

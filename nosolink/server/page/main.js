@@ -39,7 +39,7 @@ downloading("save-table", (service) =>
   (isProse() ? service.downloadMentions(input.text) : service.downloadTable(table())));
 downloading("save-corrections", async (service) => {
   const others = await service.downloadCorrections();
-  if (others) say("problem", `Left out: ${plural(others, "choice")} with ids of another vocabulary.`);
+  if (others) say("problem", `Left out: ${plural(others, "choice")} for another vocabulary.`);
 });
 $("order").onchange = () => arrange({ order: $("order").value });
 $("search").oninput = () => arrange({ search: $("search").value });
@@ -61,8 +61,9 @@ $("clear").onclick = async () => {
 };
 
 addEventListener("unhandledrejection", (event) => {
-  report(event.reason);
-  if (event.reason instanceof Refusal || event.reason instanceof Unreachable) event.preventDefault();
+  const { reason } = event;
+  report(reason);
+  if (reason instanceof Refusal || reason instanceof Unreachable) event.preventDefault();
 });
 addEventListener("pageshow", ({ persisted }) => persisted && choices.followTabs());
 onNews("choices", choices.followTabs);

@@ -27,7 +27,8 @@ export function searching(search) {
 
 export function listed({ counts, links }, { order, search, doubtful }) {
   const holds = searching(search);
-  const texts = ({ text, reason, parts }) => [text, reason, ...parts.flatMap((p) => [p.id, p.name])];
+  const texts = ({ text, reason, parts }) =>
+    [text, reason, ...parts.flatMap((p) => [p.id, p.name])];
   return Array.from(counts, ([mention, times]) => ({ link: links.get(mention), times }))
     .filter(({ link }) => link && (!doubtful || isDoubtful(link)) && holds(() => texts(link)))
     .sort(ORDERS[order])

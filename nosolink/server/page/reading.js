@@ -11,7 +11,7 @@ function offer(id, options, value) {
   $(id).parentElement.hidden = options.length < 2;
 }
 
-/** `found` is the server's account of the table, or its refusal, or nothing if there is no table. */
+/** `found` is the server's account of the table, or its refusal, if there is a table. */
 export function drawReading(found = {}) {
   const { columns = [], column, sheets = [], sheet, headed, rows, names, option } = found;
   const isFile = Boolean(input.file?.name);

@@ -51,7 +51,9 @@ export function drawChoices() {
   $("save-corrections").disabled = !total;
   $("undo").disabled = !step;
   $("undo").title = step ? `Take back the last choice, for “${step.mention}”` : "";
-  $("kept").textContent = file ? `Choices are saved in ${file.name}.` : "Your work is kept in this browser.";
+  $("kept").textContent = file
+    ? `Choices are saved in ${file.name}.`
+    : "Your work is kept in this browser.";
   $("strays").hidden = !file || !strays().length;
   $("strays-words").textContent = `This browser holds ${plural(strays().length, "choice")} that `
     + `${file?.name} does not.`;

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
 from nosolink import Linker, NosolinkError
+from nosolink.server.bodies import BoundedRoute
 from nosolink.server.failures import crashed
 from nosolink.server.review import downloads, schema
 from nosolink.server.review.choices import annotation_row, candidate_row, following, link_rows
@@ -19,6 +20,11 @@ from nosolink.server.review.uploads import Unreadable, open_upload
 from nosolink.server.threads import in_thread
 
 
+class _Route(BoundedRoute):
+    items = 30_000  # leaves room for 20,000 choices
+    refusal = "This browser holds too many choices. Serve with --corrections, and save them there."
+
+
 def review_router(
     linker_for: Callable[[str | None], Awaitable[Linker]],
     saved: CorrectionsFile | None,
@@ -26,7 +32,10 @@ def review_router(
 ) -> APIRouter:
     """`linker_for` gives the linker of an id space, with the corrections file laid over it."""
     router = APIRouter(
-        prefix="/review", include_in_schema=False, dependencies=[Depends(require_own_page)]
+        prefix="/review",
+        route_class=_Route,
+        include_in_schema=False,
+        dependencies=[Depends(require_own_page)],
     )
     run = token_hex(8)
 

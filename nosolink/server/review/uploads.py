@@ -9,9 +9,18 @@ from tempfile import TemporaryDirectory
 
 from nosolink import Linker, NosolinkError
 from nosolink.data.source import Source, UnclearError
-from nosolink.data.tables import READERS, Row, Table, TableOptions, cell_text, read_table
+from nosolink.data.tables import (
+    READERS,
+    WORKBOOKS,
+    Row,
+    Table,
+    TableOptions,
+    cell_text,
+    read_table,
+    spreadsheets,
+    xlsx,
+)
 from nosolink.data.tables.table import USUAL_COLUMNS
-from nosolink.data.tables.xlsx import sheet_titles
 from nosolink.formats.detection import input_format
 from nosolink.search.limits import excess
 from nosolink.server.review.pasted import pasted_table
@@ -64,7 +73,8 @@ def open_upload(upload: Upload, linker: Linker) -> Iterator[Opened]:
         try:
             with Source(path, upload.encoding, name=upload.name) as source:
                 format_ = _format(source, upload.options)
-                sheets = sheet_titles(source) if format_ == "xlsx" else []
+                if format_ in WORKBOOKS:
+                    sheets = (xlsx if format_ == "xlsx" else spreadsheets).sheet_titles(source)
                 opened = _read(source, format_, upload.options, sheets)
                 opened.sheets = sheets
                 yield _with_column(opened, upload, linker)

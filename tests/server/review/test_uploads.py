@@ -74,3 +74,12 @@ def test_what_cannot_be_read_is_refused_by_its_own_name(client, monkeypatch, tab
 def test_a_file_may_be_larger_than_other_requests(client):
     table = file("a.csv", "diagnosis,note\n" + f"gout,{'x' * 1000}\n" * 9000)
     assert read(client, table)["names"] == [["gout", 9000]]
+
+
+def test_a_request_has_room_for_20_000_choices_but_not_for_any_number(client):
+    def status(size):
+        answer = {"ids": ["MESH:D011014"], "broader": False}
+        choices = [{"mention": f"name {n}", "answer": answer} for n in range(size)]
+        return client.post("/review/link", json={"mentions": ["a"], "choices": choices}).status_code
+
+    assert (status(20_000), status(50_000)) == (200, 422)
