@@ -81,14 +81,15 @@ class MappingSet:
         )
 
     def _match(self, link: Link, part: Part) -> str:
-        if part.assertion == "uncertain":
+        suspected = part.assertion == "uncertain"
+        if suspected and not link.corrected:  # a reviewed row must read back as an answer
             return "related"
         if part.relation == "broader":
             return "broad"
         if link.parts[1:]:
             return "narrow"
         if link.corrected and (correction := self._linker.correction(link.text)):
-            return correction.match
+            return "close" if suspected else correction.match
         return "exact" if self._is_synonym(link.text, part.candidate) else "close"
 
     def _is_synonym(self, text: str, found: Candidate) -> bool:

@@ -5,27 +5,29 @@ from dataclasses import replace
 
 from nosolink.search.overlay import Entry, Overlay
 from nosolink.search.pipeline import Options, Pipeline
-from nosolink.search.read import Mention
-from nosolink.search.results import Candidate, Explanation, Link, Part, Relation
+from nosolink.search.read import Item, Mention
+from nosolink.search.results import Assertion, Candidate, Explanation, Link, Part, Relation
+from nosolink.search.trace import Trace
 
 
 def correct(
     mentions: Sequence[Mention],
-    links: list[Link],
+    trace: Trace,
     overlay: Overlay,
     pipeline: Pipeline,
     options: Options,
 ) -> list[Link]:
-    """The `links` that the pipeline gave, with those of corrected mentions replaced."""
+    """The links that the pipeline gave, with those of corrected mentions replaced."""
     if not overlay.corrections:
-        return links
-    links = list(links)
+        return trace.links
+    links = list(trace.links)
     for i, (text, article) in enumerate(mentions):
         # A short form that its own text defines means what the long form does.
         meant = article.resolve(text) if article and article.defines(text) else text
         if entry := overlay.find(meant):
             link = answered(links[i], entry, pipeline, options)
-            link = replace(link, corrected=link.corrected and meant == text)
+            parts = _as_certain(link.parts, links[i], trace.readings[i])
+            link = replace(link, parts=parts, corrected=link.corrected and meant == text)
             links[i] = _explained(link, entry) if link.explanation else link
     return links
 
@@ -58,6 +60,14 @@ def answered(guess: Link, entry: Entry, pipeline: Pipeline, options: Options) ->
     candidates = [*(part.candidate for part in given.values()), *rivals][: options.top_k]
     answer = tuple(given.values()) if link.parts else ()
     return replace(link, parts=answer, candidates=tuple(candidates))
+
+
+def _as_certain(parts: Sequence[Part], guess: Link, items: list[Item]) -> tuple[Part, ...]:
+    """A correction says which disease is meant. One that the mention only suspects stays so."""
+    read = {part.candidate.id: part.assertion for part in guess.parts}
+    suspects = all(item.assertion == "uncertain" for item in items)
+    usual: Assertion = "uncertain" if suspects else "present"
+    return tuple(replace(part, assertion=read.get(part.candidate.id, usual)) for part in parts)
 
 
 def _outside(guess: Link, options: Options) -> Link:

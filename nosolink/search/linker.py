@@ -365,10 +365,10 @@ class Linker:
 
     def _run(self, batch: Sequence[Mention], options: Options, explain: bool) -> list[Link]:
         trace = self._pipeline.run(batch, options)
-        links = trace.links
         if explain:
             links = Explainer(self.index, trace, options.threshold).explained()
-        return correct(batch, links, self._overlay, self._pipeline, options)
+            trace = trace._replace(links=links)
+        return correct(batch, trace, self._overlay, self._pipeline, options)
 
 
 def _read(index: Index, pipeline: Pipeline, context: str) -> Article:

@@ -129,6 +129,13 @@ def test_reviewed_rows_and_only_those_read_back(link, tiny, save, tmp_path):
     assert len(read_corrections(tmp_path / "out.xlsx")) == 5
 
 
+def test_a_reviewed_suspicion_is_no_exact_match_but_reads_back(link, save, tmp_path):
+    fixes = save("fixes.csv", "mention,concept_id\npossible pneumonia,D011014\n")
+    link("possible pneumonia", "--corrections", fixes, "-o", path := tmp_path / "out.sssom.tsv")
+    assert mappings(path) == [("possible pneumonia", "skos:closeMatch", "MESH:D011014")]
+    assert [c.ids for c in read_corrections(path)] == [("MESH:D011014",)]
+
+
 def test_of_anothers_set_only_reviewed_answers_are_corrections(link, tiny, save, caplog):
     rows = [
         "toe\tskos:closeMatch\tmesh:D006527\tManualMappingCuration\t",

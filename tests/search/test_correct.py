@@ -70,6 +70,15 @@ def test_a_correction_is_not_read_and_comes_first_among_the_candidates(corrected
     assert (part.candidate.id, part.relation) == (OVARY, "broader")
 
 
+def test_a_suspected_disease_stays_suspected(corrected):
+    fixes = {"possible breast cancer": BREAST, "?zzz": OVARY}
+    fixes["Wilson disease; possible breast cancer"] = f"{WILSON} {BREAST}"
+    links = corrected(fixes).link_many(fixes)
+    assert all(link.corrected for link in links)
+    assertions = [[part.assertion for part in link.parts] for link in links]
+    assert assertions == [["uncertain"], ["uncertain"], ["present", "uncertain"]]
+
+
 def test_a_defined_short_form_follows_its_long_form(corrected):
     linker, context = corrected({"AD": ALZHEIMER, "atopic dermatitis": WILSON}), "{} (AD) is rare."
     link = linker.link("AD", context=context.format("Atopic dermatitis"))
