@@ -11,6 +11,9 @@ const BATCH = 1000; // mentions a request
 
 export const isDoubtful = (link) => !link.corrected && link.confidence < SURE;
 
+/** A choice holds in every id space, so having no id in this one must not become "no concept". */
+export const isConfirmable = (link) => !link.fault && link.reason !== "no mapping";
+
 /** A choice may also answer the mentions that share this with its own. The server decides. */
 const kin = (mention) => mention.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 

@@ -1,6 +1,7 @@
 // The table of mentions. A row stays in its place when it is settled, until it is listed anew.
 
 import { $, count, element } from "./dom.js";
+import { isConfirmable } from "./lists.js";
 import { answerOf, pickerView } from "./picker.js";
 import { rowView } from "./row.js";
 import { state } from "./state.js";
@@ -68,8 +69,8 @@ export function openFinder(mention) {
 /** Settle a mention, by default with the answer that it has, and go on to the next. */
 export function choose(mention, answer) {
   const { link } = bodies.get(mention);
-  const confirmable = !link.stale && !state.choices.get(mention);
-  answer ??= confirmable && answerOf(link.parts);
+  const unsettled = !link.stale && !state.choices.get(mention);
+  answer ??= unsettled && isConfirmable(link) && answerOf(link.parts);
   if (answer && !link.fault) state.choices.choose(mention, answer);
   openFinder(null);
   focus(mention);

@@ -2,7 +2,7 @@
 
 import { answerView, chosenView, confidenceView } from "./concepts.js";
 import { button, count, element } from "./dom.js";
-import { isDoubtful } from "./lists.js";
+import { isConfirmable, isDoubtful } from "./lists.js";
 import { answerOf } from "./picker.js";
 import { saidView } from "./prose.js";
 import { state } from "./state.js";
@@ -45,7 +45,7 @@ export function rowView(link, { isOpen, choose, toggle }) {
   const answer = choices.get(text);
   const unapplied = answer && (stale || !corrected);
   const times = list.counts.get(text);
-  const confirm = !answer && !fault && isDoubtful(link)
+  const confirm = !answer && isConfirmable(link) && isDoubtful(link)
     && button("confirm", () => choose(answerOf(parts)), "Confirm");
   const change = !fault && button("change", toggle, isOpen ? "Close" : "Change");
   if (change) change.ariaExpanded = isOpen;

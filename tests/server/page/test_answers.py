@@ -109,6 +109,17 @@ def test_a_choice_holds_in_every_id_space(page):
     page.shows("copper trouble", "MESH:D006527", "Your choice")
 
 
+def test_no_mapping_is_not_confirmed_as_no_concept(page):
+    page.select("#to", "MONDO")
+    page.paste(["tumors", "Wilson disease"])
+    page.shows("tumors", "no mapping")
+    page.click("td.mention", "tumors")
+    page.press("y", "y")
+    page.shows("Wilson disease", "Your choice")
+    rows = page.download("#save-corrections", "corrections.csv")
+    assert [row[0] for row in rows[1:]] == ["Wilson disease"]
+
+
 def test_a_server_with_an_id_space_and_a_roll_up(page, serving, tiny_folder):
     with serving("--index", tiny_folder, "--to", "MESH", "--roll-up", "MESH:D009369") as server:
         page.open(server.url)
