@@ -6,7 +6,7 @@ from dataclasses import replace
 from nosolink.search.overlay import Entry, Overlay
 from nosolink.search.pipeline import Options, Pipeline
 from nosolink.search.read import Item, Mention
-from nosolink.search.results import Assertion, Candidate, Explanation, Link, Part, Relation
+from nosolink.search.results import Candidate, Explanation, Link, Part, Relation
 from nosolink.search.trace import Trace
 
 
@@ -26,8 +26,8 @@ def correct(
         meant = article.resolve(text) if article and article.defines(text) else text
         if entry := overlay.find(meant):
             link = answered(links[i], entry, pipeline, options)
-            parts = _as_certain(link.parts, links[i], trace.readings[i])
-            link = replace(link, parts=parts, corrected=link.corrected and meant == text)
+            link = _as_read(link, links[i], trace.readings[i])
+            link = replace(link, corrected=link.corrected and meant == text)
             links[i] = _explained(link, entry) if link.explanation else link
     return links
 
@@ -62,12 +62,21 @@ def answered(guess: Link, entry: Entry, pipeline: Pipeline, options: Options) ->
     return replace(link, parts=answer, candidates=tuple(candidates))
 
 
-def _as_certain(parts: Sequence[Part], guess: Link, items: list[Item]) -> tuple[Part, ...]:
-    """A correction says which disease is meant. One that the mention only suspects stays so."""
-    read = {part.candidate.id: part.assertion for part in guess.parts}
+def _as_read(link: Link, guess: Link, items: list[Item]) -> Link:
+    """A correction says which diseases are meant, and leaves what the mention says of them.
+
+    One that it only suspects stays so. An answer that is merely confirmed loses nothing.
+    """
+    read = {part.candidate.id: part for part in guess.parts}
     suspects = all(item.assertion == "uncertain" for item in items)
-    usual: Assertion = "uncertain" if suspects else "present"
-    return tuple(replace(part, assertion=read.get(part.candidate.id, usual)) for part in parts)
+    parts = []
+    for part in link.parts:
+        if same := read.get(part.candidate.id):
+            parts.append(replace(part, assertion=same.assertion, qualifiers=same.qualifiers))
+        else:
+            parts.append(replace(part, assertion="uncertain") if suspects else part)
+    confirmed = read and read.keys() == set(link.ids)
+    return replace(link, parts=tuple(parts), excluded=guess.excluded if confirmed else ())
 
 
 def _outside(guess: Link, options: Options) -> Link:

@@ -79,6 +79,14 @@ def test_a_suspected_disease_stays_suspected(corrected):
     assert assertions == [["uncertain"], ["uncertain"], ["present", "uncertain"]]
 
 
+def test_a_confirmed_answer_keeps_what_was_read(tiny):
+    text = "stage IV breast cancer, no ovarian cancer"
+    link = tiny.with_corrections({text: BREAST}).link(text)
+    assert (link.corrected, link.parts[0].qualifiers) == (True, ("stage iv",))
+    assert [part.candidate.id for part in link.excluded] == [OVARY]
+    assert tiny.with_corrections({text: OVARY}).link(text).excluded == ()
+
+
 def test_a_defined_short_form_follows_its_long_form(corrected):
     linker, context = corrected({"AD": ALZHEIMER, "atopic dermatitis": WILSON}), "{} (AD) is rare."
     link = linker.link("AD", context=context.format("Atopic dermatitis"))
