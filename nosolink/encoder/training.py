@@ -1,5 +1,6 @@
 """Training an encoder from vocabularies and corpora."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
@@ -14,7 +15,9 @@ from nosolink.encoder.examples import Examples
 from nosolink.encoder.fitting import fit, torch_device
 from nosolink.encoder.synonyms import SynonymTask
 from nosolink.encoder.tower import Tower
-from nosolink.errors import NosolinkError
+from nosolink.errors import NosolinkError, first_line
+
+log = logging.getLogger(__name__)
 
 # Each is called with the training keys, an encoder to start from or None, and the seed.
 TOWERS = {
@@ -48,14 +51,26 @@ def train_encoder(
     if start and start.architecture != architecture:
         raise NosolinkError(f"cannot train a {architecture} encoder from a {start.architecture}")
     where = torch_device(device)
-    torch.manual_seed(seed)
     examples = Examples(vocabularies, documents)
-    tower: Tower = resolve_name(TOWERS[architecture])(examples.keys, start, seed).to(where)
-    if epochs:
-        score = _accuracy(tower, examples, development) if development else None
-        task = SynonymTask(tower, examples)
-        fit(tower, task, epochs=epochs, rate=rate or tower.rate, seed=seed, score=score)
-    encoder = tower.to_encoder()
+
+    def trained(on: torch.device) -> Encoder:
+        torch.manual_seed(seed)
+        tower: Tower = resolve_name(TOWERS[architecture])(examples.keys, start, seed).to(on)
+        if epochs:
+            score = _accuracy(tower, examples, development) if development else None
+            task = SynonymTask(tower, examples)
+            fit(tower, task, epochs=epochs, rate=rate or tower.rate, seed=seed, score=score)
+        return tower.to_encoder()
+
+    try:
+        encoder = trained(where)
+    except RuntimeError as error:  # as when the card is full
+        if where.type == "cpu":
+            raise
+        if device == "cuda":
+            raise NosolinkError(f"the GPU failed: {first_line(error)}") from error
+        log.warning(f"Training anew on the CPU, since the GPU failed: {first_line(error)}")
+        encoder = trained(torch.device("cpu"))
     encoder.provenance = examples.provenance | (start.provenance if start else Provenance())
     return encoder
 

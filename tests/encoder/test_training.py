@@ -7,9 +7,10 @@ import torch
 from nosolink import Concept, NosolinkError
 from nosolink.data.concepts import Vocabulary
 from nosolink.data.documents import Annotation, Document
-from nosolink.encoder import load_encoder
+from nosolink.encoder import load_encoder, training
 from nosolink.encoder.examples import Examples
 from nosolink.encoder.fitting import fit
+from nosolink.encoder.tower import Tower
 from nosolink.encoder.training import train_encoder
 
 
@@ -40,6 +41,21 @@ def test_a_seed_fixes_the_result(vocabulary):
     first, again, other = (train_encoder([vocabulary], epochs=2, seed=s) for s in (1, 1, 2))
     assert np.array_equal(first.codes, again.codes)
     assert not np.array_equal(first.codes, other.codes)
+
+
+def test_a_full_card_is_passed_over_by_auto_and_named_by_cuda(vocabulary, monkeypatch, caplog):
+    def to(tower, device):
+        if device.type == "cuda":
+            raise torch.OutOfMemoryError("CUDA out of memory.\nAdvice")
+        return tower
+
+    expected = train_encoder([vocabulary], epochs=2, device="cpu")
+    monkeypatch.setattr(training, "torch_device", lambda _: torch.device("cuda"))
+    monkeypatch.setattr(Tower, "to", to)
+    assert np.array_equal(train_encoder([vocabulary], epochs=2).codes, expected.codes)
+    assert "on the CPU, since the GPU failed: CUDA out of memory." in caplog.text
+    with pytest.raises(NosolinkError, match=r"^the GPU failed: CUDA out of memory\.$"):
+        train_encoder([vocabulary], device="cuda")
 
 
 def test_it_goes_on_from_an_encoder(vocabulary):
