@@ -10,6 +10,7 @@ from pathlib import Path
 
 OPTIONS = {
     "CMAKE_BUILD_TYPE": "Release",
+    "CMAKE_CXX_FLAGS_RELEASE": "-O1 -DNDEBUG",  # quicker to build, and no CPU code is timed
     "CMAKE_CUDA_ARCHITECTURES": "native",
     "FAISS_ENABLE_GPU": "ON",
     "FAISS_OPT_LEVEL": "generic",

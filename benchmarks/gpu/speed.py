@@ -3,6 +3,8 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -37,21 +39,24 @@ def gpu_scans(store: Any) -> Iterator[tuple[str, Scan]]:
 
 def true_scores(names: Floats, queries: Floats, rows: Ints | None = None) -> Floats:
     """Each query's scores in float64, in order: of the rows given, or else of its best."""
-    names, found = names.astype(np.float64), []
-    for start in range(0, len(queries), BATCH):
-        block = queries[start : start + BATCH].astype(np.float64)
+    names = names.astype(np.float64)
+
+    def of_block(start: int) -> Floats:
+        some = slice(start, start + BATCH)
+        block = queries[some].astype(np.float64)
         if rows is None:
-            found.append(np.sort(np.partition(block @ names.T, -K)[:, -K:]))
-        else:
-            found.append(np.sort(np.einsum("qd,qkd->qk", block, names[rows[start:][:BATCH]])))
-    return np.concatenate(found)
+            return np.sort(np.partition(block @ names.T, -K)[:, -K:])
+        return np.sort(np.einsum("qd,qkd->qk", block, names[rows[some]]))
+
+    with ThreadPoolExecutor(4) as pool:
+        return np.concatenate(list(pool.map(of_block, range(0, len(queries), BATCH))))
 
 
 def figures(names: Floats, queries: Floats) -> list[list[str]]:
     """Times are the caller's, from one NumPy array to another."""
-    best, lines = true_scores(names, queries), []
+    best, lines = cache(lambda: true_scores(names, queries)), []  # only if there is a card
     for name, scan in gpu_scans(exact_store(names)):
-        misses = (best - true_scores(names, queries, scan(queries, K))).max(axis=1)
+        misses = (best() - true_scores(names, queries, scan(queries, K))).max(axis=1)
         lines.append(
             [
                 name,
