@@ -11,23 +11,12 @@ from typing import Annotated
 
 import typer
 
-from nosolink.cli.add import add
-from nosolink.cli.annotate import annotate
-from nosolink.cli.build import build
-from nosolink.cli.evaluate import evaluate
-from nosolink.cli.info import info
-from nosolink.cli.link import link
-from nosolink.cli.recheck import recheck
-from nosolink.cli.serve import serve
-from nosolink.cli.train import train
-from nosolink.cli.train_finder import train_finder
-from nosolink.cli.zero_shot import zero_shot
+from nosolink.cli.commands import Commands
 from nosolink.errors import NosolinkError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-_LINKING = (link, annotate, recheck, build, add, info)
-for command in (*_LINKING, train, train_finder, evaluate, zero_shot, serve):
-    app.command()(command)
+app = typer.Typer(
+    cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 
 
 def _show_version(wanted: bool) -> None:
