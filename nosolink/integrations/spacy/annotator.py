@@ -28,8 +28,10 @@ class DiseaseAnnotator(Component):
         device: Device = "auto",
         to: str | None = None,
         roll_up: str | list[str] | None = None,
+        corrections: str | None = None,
     ) -> None:
-        super().__init__(name, index, finder, to=to, roll_up=roll_up, device=device)
+        paths = {"index": index, "finder": finder, "corrections": corrections}
+        super().__init__(name, paths, to=to, roll_up=roll_up, device=device)
         self._label, self._spans_key = label, spans_key
         self._top_k, self._threshold, self._single = top_k, threshold, single
 

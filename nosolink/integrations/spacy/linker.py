@@ -30,8 +30,10 @@ class DiseaseLinker(Component):
         device: Device = "auto",
         to: str | None = None,
         roll_up: str | list[str] | None = None,
+        corrections: str | None = None,
     ) -> None:
-        super().__init__(name, index, to=to, roll_up=roll_up, device=device)
+        paths = {"index": index, "corrections": corrections}
+        super().__init__(name, paths, to=to, roll_up=roll_up, device=device)
         self._labels, self._spans_key = labels, spans_key
         self._top_k, self._threshold, self._single = top_k, threshold, single
 
