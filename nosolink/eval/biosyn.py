@@ -12,13 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
-import faiss
-
 from nosolink.data.concepts import Concept, prefixed
 from nosolink.data.files import StrPath, read_lines
 from nosolink.encoder import Encoder
 from nosolink.errors import NosolinkError
 from nosolink.indexer import build_index
+from nosolink.native import faiss
 from nosolink.search import Linker
 
 RANKS = (1, 5)
