@@ -18,11 +18,12 @@ _OBO_STYLE = [
     re.compile(r"(?:https?://purl\.obolibrary\.org/obo/|obo:)([A-Za-z][A-Za-z0-9]*)_([^/#]+)"),
     re.compile(r"(?:https?://.*[/#]|efo:)([A-Z][A-Za-z0-9]*)_([A-Z]*\d[^/#]*)"),
 ]
-# How Mondo, Orphanet and SKOS say what a cross-reference is.
+# How Mondo, Orphanet and SKOS say what a cross-reference is. An obsolete id is no answer either.
 _EXACT = re.compile(r"equivalentTo\b|exactMatch\b", re.IGNORECASE)
 _LOOSE = re.compile(
     r"(?:relatedTo|(?:Narrower|Broader)ThanSource|(?:sub|super)ClassOf|SiblingOf|otherHierarchy"
-    r"|includedEntryInOMIM|(?:close|related|broad|narrow)Match)\b|/(?:ntbt|btnt)\b",
+    r"|includedEntryInOMIM|equivalentObsolete|(?:close|related|broad|narrow)Match)\b"
+    r"|/(?:ntbt|btnt)\b",
     re.IGNORECASE,
 )
 

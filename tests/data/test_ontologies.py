@@ -194,6 +194,7 @@ QUALIFIED = {
     "ICD10CM:G6": ["Orphanet:1/ntbt"],
     "OMIM:7": ["MONDO:includedEntryInOMIM"],
     "MESH:D8": [],
+    "Orphanet:9": ["GARD:2", "MONDO:equivalentObsolete"],
 }
 CLOSE = "http://www.w3.org/2004/02/skos/core#closeMatch", "http://identifiers.org/mesh/D8"
 GENE = "http://identifiers.org/hgnc/1100"
