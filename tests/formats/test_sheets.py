@@ -1,5 +1,6 @@
 """The forms that a workbook's cells take, and the workbooks that are not XLSX."""
 
+import sys
 from datetime import date, datetime, time, timedelta
 from zipfile import ZipFile
 
@@ -9,6 +10,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from nosolink import NosolinkError
+from nosolink.data.tables import spreadsheets
 from nosolink.data.vocabularies import read_vocabulary
 
 
@@ -97,3 +99,16 @@ def test_a_code_whose_zeros_are_unknown_is_refused(tmp_path):
     assert [c.id for c in read_vocabulary(ods(tmp_path / "a.ods", S=rows))] == ["007"]
     with pytest.raises(NosolinkError, match=r"row 4: id 250 is a number.*\.xlsx"):
         read_vocabulary(ods(tmp_path / "a.ods", S=[[], *rows, [250, "diabetes"]]))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_stray_cell_far_away_does_not_end_the_process(link, monkeypatch):
+    monkeypatch.setattr(spreadsheets, "MEMORY_LIMIT", 200_000_000)
+    path = ods("in.ods", S=[["text"], ["gout"], *[[]] * 10_000, ["x"] * 1000])
+    with pytest.raises(NosolinkError, match="over 200 MB, as one stray cell"):
+        link("-i", path)
+
+
+def test_a_web_page_that_is_named_xls_is_refused(link, save):
+    with pytest.raises(NosolinkError, match=r"not readable as a workbook.*save it as XLSX or CSV"):
+        link("-i", save("in.xls", "<table><tr><td>text</td></tr></table>"))

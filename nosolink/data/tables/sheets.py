@@ -1,7 +1,6 @@
 """Finding the table among the sheets of a workbook, of whatever format."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -42,17 +41,6 @@ def find_table(
     names = [cell_text(cell) for cell in _padded(head.pop(number), width)]
     rows = _rows(chain(head.items(), rests[title]), width)
     return Found(Table(source.name, names, rows, "row"), title, number)
-
-
-@contextmanager
-def complaints(source: Source, kind: str) -> Iterator[None]:
-    try:
-        yield
-    except NosolinkError:
-        raise
-    except Exception as error:  # whatever the parsers of zip, XML, numbers and dates raise
-        reason = str(error).partition("\n")[0]
-        raise NosolinkError(f"{source}: not readable as {kind} ({reason})") from error
 
 
 def _filled(rows: Numbered) -> Numbered:

@@ -1,50 +1,51 @@
 """Reading the other kinds of workbook: .xls, .xlsb and .ods. Their number formats are not read."""
 
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
-
 from nosolink.data.source import Source
-from nosolink.data.tables.sheets import Numbered, complaints, find_table
+from nosolink.data.tables.sheets import find_table
 from nosolink.data.tables.table import Layout, Row, Table
+from nosolink.errors import NosolinkError
 
-_KIND = "a workbook"
+MEMORY_LIMIT = 2_000_000_000  # bytes
+_MOST_BYTES = 250_000_000  # a larger file takes more
+_WORKER = Path(__file__).with_name("calamine_worker.py")
+_TOO_LARGE = (
+    "it is damaged, or takes over {:,} MB, as one stray cell far from the table can make it do"
+)
 
 
 def sheet_titles(source: Source) -> list[str]:
-    return [title for title, visible in _open(source)[1].items() if visible]
-
-
-def _open(source: Source) -> tuple[CalamineWorkbook, dict[str, bool]]:
-    """The workbook, and whether each sheet is visible."""
-    source.keep()
-    with complaints(source, _KIND), source.binary() as file:
-        book = CalamineWorkbook.from_filelike(file)
-    sheets = (sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-    return book, {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+    return [title for title, (visible, _) in _sheets(source).items() if visible]
 
 
 def read_spreadsheet(source: Source, layout: Layout) -> Table:
-    book, visible = _open(source)
-
-    def read(title: str) -> Numbered:
-        with complaints(source, _KIND):
-            sheet: Any = book.get_sheet_by_name(title, load_merged_cells=False)
-            for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-                yield number, list(map(_value, cells))
-
-    table = find_table(source, layout, visible, read).table
+    sheets = _sheets(source)
+    visible = {title: shown for title, (shown, _) in sheets.items()}
+    table = find_table(source, layout, visible, lambda title: iter(sheets[title][1])).table
     return replace(table, rows=_text_codes(table, layout)) if layout.codes else table
 
 
-def _value(cell: Any) -> Any:
-    if isinstance(cell, CellError):
-        return cell.value
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
-        return int(cell)
-    return None if cell == "" else cell
+def _sheets(source: Source) -> dict[str, tuple[bool, list[tuple[int, list[Any]]]]]:
+    source.keep()
+    with source.binary() as file:
+        data = file.read(_MOST_BYTES + 1)
+    reply: Any = _TOO_LARGE.format(MEMORY_LIMIT // 10**6)
+    if len(data) <= _MOST_BYTES:
+        command = [sys.executable, "-P", str(_WORKER), str(MEMORY_LIMIT)]
+        done = subprocess.run(command, input=data, capture_output=True)
+        reply = reply if done.returncode else pickle.loads(done.stdout)
+    if isinstance(reply, str):
+        raise NosolinkError(
+            f"{source}: not readable as a workbook ({reply}); save it as XLSX or CSV"
+        )
+    return dict(reply)
 
 
 def _text_codes(table: Table, layout: Layout) -> Iterator[Row]:

@@ -5,6 +5,7 @@ openpyxl's own reader is several times slower, and gives a formula or its result
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -18,9 +19,10 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_I
 
 from nosolink.data.source import Source
 from nosolink.data.tables.number_formats import shown_number
-from nosolink.data.tables.sheets import COLUMN_LIMIT, Numbered, complaints, find_table
+from nosolink.data.tables.sheets import COLUMN_LIMIT, Numbered, find_table
 from nosolink.data.tables.table import Layout, Sheet, Table
 from nosolink.data.xml_files import elements
+from nosolink.errors import NosolinkError
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # how a workbook holds a control character
 
@@ -42,7 +44,7 @@ class _Book:
     def __init__(self, source: Source, codes: bool = False) -> None:
         source.keep()
         self._source, self._codes = source, codes
-        with complaints(source, "XLSX"), source.binary() as file:
+        with _complaints(source), source.binary() as file:
             self._archive = ZipFile(file)
             main = self._related("_rels/.rels", "officeDocument").popitem()[1]
             related = partial(self._related, get_rels_path(main))
@@ -63,7 +65,7 @@ class _Book:
 
     def rows(self, title: str) -> Numbered:
         number = 0
-        with complaints(self._source, "XLSX"):
+        with _complaints(self._source):
             for row in self._elements(self.parts[title], "*/{*}sheetData"):
                 number = int(float(row.get("r") or number + 1))
                 yield number, self._cells(row)
@@ -133,6 +135,17 @@ class _Book:
         if len(format_) > 1 and not format_.strip("0"):
             return lambda number: shown_number(number, format_) if type(number) is int else number
         return lambda number: number
+
+
+@contextmanager
+def _complaints(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except NosolinkError:
+        raise
+    except Exception as error:  # whatever the parsers of zip, XML, numbers and dates raise
+        reason = str(error).partition("\n")[0]
+        raise NosolinkError(f"{source}: not readable as XLSX ({reason})") from error
 
 
 @cache
