@@ -94,6 +94,16 @@ def test_a_table_is_brought_up_to_date(earlier, recheck, parse, tmp_path):
     assert recheck(output).keys() == {"swelling", "rosacea", "wheezy chest"}
 
 
+def test_the_columns_may_have_been_moved(earlier, recheck, parse, write, tmp_path):
+    path = earlier("links.csv")
+    lines = (",".join(line.split(",")[::-1]) for line in path.read_text().splitlines())
+    for table in (path, write("moved.csv", "\n".join(lines))):
+        options = ["--context-column", "around", "-o", tmp_path / f"new-{table.name}"]
+        assert recheck(table, *options) == CHANGES
+    usual, moved = (parse((tmp_path / f"new-{n}.csv").read_text()) for n in ("links", "moved"))
+    assert moved == usual
+
+
 def test_jsonl_is_brought_up_to_date(earlier, recheck, tmp_path):
     recheck(earlier("links.jsonl"), "--context-column", "around", "-o", tmp_path / "now.jsonl")
     rows = map(json.loads, (tmp_path / "now.jsonl").read_text().splitlines())

@@ -52,7 +52,8 @@ class TableMapping(EarlierMapping):
             self._ids = table.column("concept_id", *ID)
         else:
             self._ids = last["concept_id" if "concept_id" in last else "ids"]
-        self._at = {stem: at for stem, at in last.items() if at >= self._ids or not self._linked}
+        anywhere = _movable(stems(table)) if self._linked else last.keys()
+        self._at = {stem: at for stem, at in last.items() if at >= self._ids or stem in anywhere}
         if column:
             self._mention = table.column(column)
         else:  # JSONL repeats the mention as `text`
@@ -114,6 +115,14 @@ class TableMapping(EarlierMapping):
                 described = _cells(finding.link, nested="ids" in self._at)
                 values |= {k: described[k] for k in _DESCRIBING if k in described}
         return values
+
+
+def _movable(names: list[str]) -> set[str]:
+    """The columns that belong to the answers even if someone has moved them before the ids."""
+    if names.count("concept_id") != 1:
+        return set()
+    details = set(columns.detail_columns())  # one alone, such as `reason`, is the user's own
+    return {*columns.COLUMNS, "corrected", *(details if details <= set(names) else ())}
 
 
 def _mention(table: Table) -> int:
