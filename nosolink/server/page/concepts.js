@@ -8,7 +8,7 @@ import { state } from "./state.js";
 const OMIM_SHOWN = 2;
 const EXCLUSIONS = { negated: "negated", family: "family history" };
 
-export function idLink(id) {
+function idLink(id) {
   const href = addressOf(id);
   if (!href) return element("span", { className: "id" }, id);
   return element("a", { className: "id", href, target: "_blank", rel: "noreferrer" }, id);
