@@ -121,6 +121,7 @@ def heavy_requests(texts: list[str], documents: list[Document]) -> dict[str, byt
         "The longest text, of abstracts": request("/annotate", {"text": prose}),
         "The longest text, of punctuation": request("/annotate", {"text": "(." * 500_000}),
         "The longest text, of diseases": request("/annotate", {"text": "gout, " * 166_000}),
+        "The longest text, of spaces": request("/annotate", {"text": f"no gout{'fever':>999000}"}),
         "The first for another vocabulary": request("/health?to=MONDO"),
     }
 

@@ -17,8 +17,10 @@ from nosolink.search.reading.tables import Patterns
 from nosolink.search.results import Assertion
 
 _PUNCTUATION = re.compile(
-    r"(?P<comma>,)|(?P<and>\band\b|&)|(?P<or>\bor\b|/)|(?P<open>[(\[])|(?P<close>[)\]])"
-    r"|(?P<colon>[:=]|\s[-\u2013\u2014]+\s)|(?P<semicolon>[;|])|(?P<query>\?)",
+    # The first line only saves time, as no other thread runs during a search of a long sentence.
+    r"(?=[,&/()\[\]:=;|?]|and|or|\s[-\u2013\u2014])"
+    r"(?:(?P<comma>,)|(?P<and>\band\b|&)|(?P<or>\bor\b|/)|(?P<open>[(\[])|(?P<close>[)\]])"
+    r"|(?P<colon>[:=]|\s[-\u2013\u2014]+\s)|(?P<semicolon>[;|])|(?P<query>\?))",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['-]\w+)*")

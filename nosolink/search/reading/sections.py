@@ -18,7 +18,7 @@ _BREAK = re.compile(rf"[.!?{_LINE_ENDS}](?:(?<=\s)|(?=\s)|(?<=[a-z]{{2}}\.)(?=[A
 _SHORTENED = re.compile(r"\b(?:e\.g|i\.e|vs|Dr|Mrs?|St|spp?|[Ff]ig|approx)\.$")
 _INITIAL = re.compile(r"\b[A-Z]\.$")
 _ANSWER = re.compile(r"(no|yes)\b", re.IGNORECASE)
-_HEADING = re.compile(r"[\W\d_]{0,8}([^\W\d_][\w /&'-]{1,40}?)[ *]*(:|$)")
+_HEADING = re.compile(r"[\W\d_]{0,8}([^\W\d_][\w /&'-]{1,40}?)[ *]*+(:|$)")
 _NEGATIVES = re.compile(r"(pertinent )?negatives", re.IGNORECASE)
 _UNFINISHED = FUNCTION_WORDS | {"not", "nor", "without", "denies", "any"}
 _WRAPPED = 50  # characters in a line that a program may have broken
