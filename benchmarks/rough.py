@@ -6,7 +6,8 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Coroutine, Iterator
-from itertools import count, islice
+from itertools import batched, count, islice, product
+from string import ascii_lowercase
 from typing import Any
 
 import psutil
@@ -72,12 +73,19 @@ def _bad(port: int, texts: list[str]) -> Iterator[Coroutine[None, None, None]]:
             yield ignore(port, wordy)
 
 
+async def fill_caches(port: int) -> None:
+    """Send more new words than the server keeps, so that any later growth is a leak."""
+    words = map("".join, product(ascii_lowercase, repeat=4))
+    async with connection(port) as ask:
+        for text in batched(islice(words, 100_000), 200, strict=True):
+            await ask(request("/annotate", {"text": " ".join(text)}))
+
+
 async def mixed(
     port: int, server: psutil.Process, texts: list[str], documents: list[Document], total: int
 ) -> list[tuple[str, str]]:
     """Any wrong answer to a good client raises, and so does a bad one that is never dropped."""
     good, bad, memory, done = _good(texts, documents), _bad(port, texts), [], Counter[str]()
-    files = server.num_fds()
 
     async def client(requests: Iterator[tuple[bytes, Check]], group: asyncio.TaskGroup) -> None:
         async with connection(port) as ask:
@@ -95,10 +103,11 @@ async def mixed(
             await asyncio.gather(*(client(tenth, group) for _ in range(CLIENTS)))
             memory.append(f"{server.memory_info().rss / 1e6:.0f}")
     await asyncio.sleep(1)
+    left = [c for c in server.net_connections("tcp") if c.status != psutil.CONN_LISTEN]
     return [
         ("Requests of every kind, answered with no error", f"{done['good']:,}"),
         ("Clients that stalled, trickled, vanished or never read", f"{done['bad']:,}"),
-        ("Connections left open at the end", str(server.num_fds() - files)),
+        ("Connections left open at the end", str(len(left))),
         ("Server's memory after each tenth, MB", "; ".join(memory)),
     ]
 
