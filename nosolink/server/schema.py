@@ -121,6 +121,7 @@ class Link(BaseModel):
     roll_up: list[Group] = Field(
         [], description="The groups that the answer falls under, if the server has --roll-up."
     )
+    corrected: bool = Field(False, description="Given, as true, if a correction is the answer.")
 
 
 class Annotation(Link):

@@ -97,7 +97,7 @@ def test_a_request_chooses_among_the_id_spaces_of_an_index(serving, tiny_folder)
         for to, id_ in {None: "OMIM:277900", "mondo:": "MONDO:0010200"}.items():
             body = {"mentions": ["Wilson disease"], "to": to}
             [row] = client.post("/link", json=body).json()
-            assert schema.Link.model_validate(row).model_dump() == row
+            assert schema.Link.model_validate(row).model_dump(exclude_unset=True) == row
             assert (row["ids"], row["roll_up"][0]["id"]) == ([id_], "MESH:D006527")
             assert client.post("/search", json=body).json()[0][0]["id"] == id_
         refusal = client.post("/link", json={"mentions": [], "to": "ICD10CM"}).json()
