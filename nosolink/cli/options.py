@@ -52,7 +52,7 @@ DeviceOption = Annotated[Device, Option(help="Where to compute; auto takes a GPU
 ForceOption = Annotated[bool, Option("--force", help="Replace an output file that exists.")]
 PoolingOption = Annotated[
     Pooling | None,
-    Option(help="A transformer's pooling; SapBERT wants cls.", show_default="its own, or mean"),
+    Option(help="A transformer's pooling.", show_default="its own, or mean"),
 ]
 SeedOption = Annotated[int, Option(min=0, help="Seeds everything random.")]
 VocabulariesArgument = Annotated[

@@ -41,8 +41,8 @@ class TransformerEncoder(Encoder):
 
     @classmethod
     def pretrained(cls, source: str, pooling: Pooling | None = None) -> Self:
-        """Open a hub name or a folder. By default it pools as the model says, or by the mean."""
-        model = _open(source)
+        """Open a hub name or a folder. By default it pools as it was trained to, or by the mean."""
+        model, pooling = _open(source), pooling or _known_pooling(source)
         layers = [layer for layer in model if isinstance(layer, modules.Pooling)]
         if pooling and [isinstance(layer.pooling_mode, str) for layer in layers] != [True]:
             raise NosolinkError(f"{source}: this model's pooling cannot be chosen")
@@ -87,6 +87,15 @@ class TransformerEncoder(Encoder):
     def read(cls, folder: Path) -> Self:
         with _without_bars():
             return cls(_open(str(folder))).to("auto")
+
+
+def _known_pooling(source: str) -> Pooling | None:
+    """SapBERT is trained on its first token, but its own files do not say so."""
+    path, name = Path(source), Path(source).name.lower()
+    says_nothing = source.startswith("cambridgeltl/") or (
+        path.is_dir() and not (path / "modules.json").exists()
+    )
+    return "cls" if says_nothing and name.startswith("sapbert") and "mean" not in name else None
 
 
 def _open(source: str) -> SentenceTransformer:

@@ -41,6 +41,13 @@ def bert(tmp_path_factory):
     return folder
 
 
+@pytest.mark.parametrize(("name", "pooling"), [("SapBERT", "cls"), ("SapBERT-mean-token", "mean")])
+def test_sapbert_pools_as_it_was_trained_to(bert, tmp_path, name, pooling):
+    folder = shutil.copytree(bert, tmp_path / name)
+    expected = load_encoder(bert, pooling=pooling).encode(KEYS)
+    assert load_encoder(folder).encode(KEYS) == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("pooling", [None, "cls", "mean", "max"])
 def test_pooling_is_as_chosen_and_is_saved(bert, tmp_path, pooling):
     inputs = BertTokenizer.from_pretrained(bert)("gout", return_tensors="pt")
