@@ -1,10 +1,15 @@
-"""Work on a second thread, for calls that let go of the GIL."""
+"""Work on other threads, for calls that let go of the GIL."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from threading import Thread
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from threading import Semaphore, Thread
 from typing import Any, Self
+
+_THREADS = 3  # so that one has Python to run while two wait for FAISS
+_turn: ContextVar[Semaphore | None] = ContextVar("turn", default=None)
 
 
 class BackgroundCall[R]:
@@ -34,24 +39,47 @@ class BackgroundCall[R]:
         self._thread.join()
 
 
-def in_pairs[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """Map on two threads, so that one runs Python while the other waits for FAISS."""
-    if len(items) < 2:
+def in_turns[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Map on a few threads. They take turns, and one goes on while others have stepped `aside`.
+
+    Left to the GIL, they would change places at every call of NumPy's, which is slower than one.
+    """
+    if len(items) < 2 or takes_turns():
         return list(map(function, items))
     results: dict[int, R] = {}
-    waiting = deque(enumerate(items))
+    waiting, turn = deque(enumerate(items)), Semaphore()
 
     def work() -> None:
         try:
-            while job := _next(waiting):
-                results[job[0]] = function(job[1])
+            with turn, _turn.set(turn):
+                while job := _next(waiting):
+                    results[job[0]] = function(job[1])
         finally:
-            waiting.clear()  # after an error or Ctrl-C, the other thread stops too
+            waiting.clear()  # after an error or Ctrl-C, the other threads stop too
 
-    with BackgroundCall(work) as other:
+    with ExitStack() as stack:
+        others = [stack.enter_context(BackgroundCall(work)) for _ in items[1:_THREADS]]
         work()
-    other.result()
+    for other in others:
+        other.result()
     return [results[place] for place in range(len(items))]
+
+
+def takes_turns() -> bool:
+    return _turn.get() is not None
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """Around long work without the GIL, during which another thread may take its turn."""
+    if not (turn := _turn.get()):
+        yield
+        return
+    turn.release()
+    try:
+        yield
+    finally:
+        turn.acquire()
 
 
 def _next[T](waiting: deque[T]) -> T | None:

@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
 
-from nosolink.background import BackgroundCall, in_pairs
+from nosolink.background import BackgroundCall, aside, in_turns
 
 OUTLIVING = """
 import sys, threading
@@ -37,7 +38,22 @@ def test_a_thread_that_outlives_the_main_one_can_build(tmp_path):
     assert (tmp_path / "index" / "index.json").is_file()
 
 
-def test_pairs_keep_the_order_and_pass_on_an_error():
-    assert in_pairs(str, range(50)) == list(map(str, range(50)))
+def test_turns_keep_the_order_and_pass_on_an_error():
+    assert in_turns(str, range(50)) == list(map(str, range(50)))
     with pytest.raises(ZeroDivisionError):
-        in_pairs(lambda n: 1 / (n - 7), range(50))
+        in_turns(lambda n: 1 / (n - 7), range(50))
+
+
+def test_a_thread_goes_on_only_while_the_others_are_aside():
+    inside, all_aside = [], threading.Barrier(3, timeout=30)
+
+    def work(item):
+        inside.append(item)
+        time.sleep(0.01)
+        alone = inside == [item]
+        inside.remove(item)
+        with aside():
+            all_aside.wait()
+        return alone and in_turns(str, [1, 2])
+
+    assert in_turns(work, range(6)) == [["1", "2"]] * 6

@@ -55,7 +55,6 @@ _PLURALS = {
     r"(?<=oma)ta": "",  # condylomata
     r"(?:(?<=la)|(?<=bra)|(?<=chia)|(?<=tha))e": "",  # fistulae, vertebrae, petechiae
     r"(?:(?<=thromb)|(?<=embol)|(?<=calcul)|(?<=nev)|(?<=bronch))i": "us",
-    r"(?<![sui])s": "",
 }
 _PLURAL = re.compile("|".join(f"({ending})$" for ending in _PLURALS))
 _SINGULARS = list(_PLURALS.values())
@@ -97,9 +96,9 @@ def normalize_word(word: str) -> str:
         return _WHOLE_WORDS.get(word, word)
     if "ae" in word or "oe" in word or "our" in word:
         word = _BRITISH.sub("", word)
-    if word.endswith(("s", "ae", "ta", "i")) and (plural := _PLURAL.search(word, len(word) - 6)):
+    if word.endswith(("es", "ae", "ta", "i")) and (plural := _PLURAL.search(word, len(word) - 6)):
         return word[: plural.start()] + _SINGULARS[(plural.lastindex or 0) - 1]
-    return word
+    return word[:-1] if word[-1] == "s" and word[-2] not in "sui" else word
 
 
 def sorted_words(key: str) -> str:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -78,15 +78,10 @@ def numbered(strings: Iterable[str], first: Iterable[str] = ()) -> tuple[list[st
 
 def word_lists(rows: Iterable[list[str]], first: Iterable[str] = ()) -> tuple[list[str], Lists]:
     """The distinct words, and each row's positions among them."""
-    sizes: list[int] = []
-
-    def measured() -> Iterator[list[str]]:
-        for row in rows:
-            sizes.append(len(row))
-            yield row
-
-    words, values = numbered(chain.from_iterable(measured()), first)
-    return words, Lists(values, offsets(sizes))
+    words: list[str] = []
+    ends = [len(words) for _ in map(words.extend, rows)]
+    distinct, values = numbered(words, first)
+    return distinct, Lists(values, np.array([0, *ends], np.int32))
 
 
 def split_words(keys: Iterable[str]) -> tuple[list[str], Lists]:

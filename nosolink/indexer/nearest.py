@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
+from nosolink.background import aside
 from nosolink.indexer.index import Index
 from nosolink.indexer.scan import GPU_DEPTH, cpu_scan, open_scan, rescore
 from nosolink.indexer.vectors import exact_part
@@ -73,8 +74,9 @@ class Nearest:
     def pool(self, queries: Floats, depth: int, width: int) -> Hits:
         """Up to `width` concepts among the `depth` nearest vectors."""
         depth = min(depth, self._stored + self._late)
-        vectors = np.sort(self._proposed(queries, depth), axis=1)
-        scores = self.score(queries, vectors)
+        with aside():
+            vectors = np.sort(self._proposed(queries, depth), axis=1)
+            scores = self.score(queries, vectors)
         order = np.argsort(-scores, axis=1, kind="stable")[:, :depth]
         order += np.arange(0, scores.size, scores.shape[1])[:, None]
         vectors, scores = vectors.take(order.ravel()), scores.take(order.ravel())

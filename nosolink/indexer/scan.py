@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from nosolink.arrays import Floats, Ints
+from nosolink.background import takes_turns
 from nosolink.errors import NosolinkError
 from nosolink.indexer.faiss_gpu import FaissGpu, NoCardError, faiss_is_built_for_gpus
 from nosolink.indexer.torch_scan import torch_has_gpu, torch_scan
@@ -26,6 +27,7 @@ Scan = Callable[[Floats, int], Ints]
 GPU_DEPTH = 2048  # the largest k that FAISS searches on a GPU
 _SHARE_FROM = 2**21  # pairs of vectors, or a millisecond or two of scanning
 _RESCORE_COST = 100  # codes scanned in the time that one exact vector is fetched
+_QUERY_BLOCKS = 0x2222  # in pairs, since FAISS's threes do not fit the registers of AVX2
 _GPU_FROM = 4096  # fewer vectors than this are not worth a card
 
 
@@ -33,7 +35,8 @@ _GPU_FROM = 4096  # fewer vectors than this are not worth a card
 def _threads_for(pairs: int) -> Iterator[None]:
     """Keep a small job on this thread: on a busy machine, waking others takes far longer."""
     threads = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(threads if pairs >= _SHARE_FROM else 1)
+    spare = max(1, threads - takes_turns())  # a core is left for the thread whose turn it is
+    faiss.omp_set_num_threads(spare if pairs >= _SHARE_FROM else 1)
     try:
         yield
     finally:
@@ -98,7 +101,9 @@ def _while_it_works(on_gpu: Scan, on_cpu: Scan) -> Scan:
 def cpu_scan(store: Any, *, exact: bool) -> Scan:
     """Every vector's 4-bit code, or with `exact` the vector itself."""
     quantized = not exact and hasattr(store, "base_index")
-    searched = store.base_index if quantized else exact_part(store)
+    searched = faiss.downcast_index(store.base_index) if quantized else exact_part(store)
+    if quantized:
+        searched.qbs = _QUERY_BLOCKS
 
     def scan(queries: Floats, k: int) -> Ints:
         with _threads_for(len(queries) * store.ntotal):

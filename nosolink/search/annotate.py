@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
-from nosolink.background import in_pairs
+from nosolink.background import in_turns
 from nosolink.finder import Span
 from nosolink.search.limits import MENTION_LIMIT
 from nosolink.search.reading.assertion import strongest
@@ -31,7 +31,7 @@ def annotate(
             said = assertions(text, [(span.start, span.end) for span in spans])
             yield list(map(_annotation, spans, links, said, strict=True))
 
-    batches = in_pairs(lambda batch: list(annotate_batch(batch)), list(_batches(texts)))
+    batches = in_turns(lambda batch: list(annotate_batch(batch)), list(_batches(texts)))
     return list(chain.from_iterable(batches))
 
 

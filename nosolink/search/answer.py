@@ -1,6 +1,6 @@
 """The eighth step: turn a mention's items, and the decisions for their queries, into a link."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nosolink.arrays import Floats, Ints
@@ -59,7 +59,7 @@ class Answerer:
         if len(items) == 1 and first.assertion in _ASSERTED:
             outcome = self._outcome(first)
             parts, reason = outcome.parts, outcome.reason
-            best = tuple([part.candidate for part in parts[:top_k]])
+            best = (parts[0].candidate,) if len(parts) == 1 else _candidates(parts, top_k)
             return Link(text, outcome.confidence, () if reason else tuple(parts), best, reason)
         outcomes = [(item, self._outcome(item)) for item in items]
         asserted = [outcome for item, outcome in outcomes if item.assertion in _ASSERTED]
@@ -89,7 +89,7 @@ class Answerer:
         )
         shown = given or [max(asserted + denied, key=lambda outcome: outcome.confidence)]
         best = _distinct(part for outcome in shown for part in outcome.parts)
-        candidates = tuple(part.candidate for part in best[:top_k])
+        candidates = _candidates(best, top_k)
         if not given:
             confidence = max((outcome.confidence for outcome in asserted), default=0.0)
             return Link(text, confidence, (), candidates, reason, excluded)
@@ -136,9 +136,8 @@ class Answerer:
             named = set(names.keys[row].split())
             if left := [said[at] for at in modifiers(said) if said[at] not in named]:
                 aside, broader = (*aside, " ".join(left)), True
-            broader = broader or (
-                named.difference(said) <= FUNCTION_WORDS and not set(said) - named <= FUNCTION_WORDS
-            )
+            elif FUNCTION_WORDS.issuperset(named.difference(said)):
+                broader = broader or not FUNCTION_WORDS.issuperset(set(said) - named)
         return Part(words, found, item.assertion, aside, "broader" if broader else "exact")
 
     def _with_ids(self, item: Item, named: _Outcome) -> _Outcome:
@@ -157,6 +156,10 @@ def _reason(outcomes: list[tuple[Item, _Outcome]]) -> Reason:
     reasons: set[str | None] = {outcome.reason for _, outcome in outcomes}
     reasons.update(item.assertion.replace("family", "family history") for item, _ in outcomes)
     return next((reason for reason in _REASONS if reason in reasons), "no good match")
+
+
+def _candidates(parts: Sequence[Part], top_k: int) -> tuple[Candidate, ...]:
+    return tuple(part.candidate for part in parts[:top_k])
 
 
 def _distinct(parts: Iterable[Part]) -> tuple[Part, ...]:

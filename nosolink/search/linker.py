@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from nosolink.background import in_pairs
+from nosolink.background import in_turns
 from nosolink.data.concepts import Concept, Correction, Vocabulary
 from nosolink.data.corrections import read_corrections
 from nosolink.data.documents import Document
@@ -41,7 +41,7 @@ from nosolink.search.roll_up import RollUp
 THRESHOLD = 0.25
 _SIBLINGS = {"builtin": "mondo", "mondo": "builtin"}
 _sibling_vocabulary = cache(Vocabulary.builtin)  # a server lays its file over at each change
-_BATCH = 512  # mentions in the pipeline at a time, which bounds memory
+_BATCHES = (256, 2048)  # the fewest mentions that are worth a thread, and the most at a time
 _CONTEXTS = 8  # kept as they were read, for a caller who links an article a mention at a time
 
 
@@ -359,7 +359,8 @@ class Linker:
             checked(text)
         distinct = dict.fromkeys(mentions)
         run = partial(self._run, options=options, explain=explain)
-        found = in_pairs(run, list(batched(distinct, _BATCH, strict=False)))
+        size = min(max(len(distinct) // 3 + 1, _BATCHES[0]), _BATCHES[1])
+        found = in_turns(run, list(batched(distinct, size, strict=False)))
         links = dict(zip(distinct, chain.from_iterable(found), strict=True))
         return [links[mention] for mention in mentions]
 

@@ -15,7 +15,7 @@ from nosolink.search.reading.identifiers import MAY_CITE, Cited, Identifiers
 from nosolink.search.reading.lists import items
 from nosolink.search.reading.names import NameSet, key_of
 from nosolink.search.reading.qualifiers import Cores, patterns, removable
-from nosolink.search.reading.sieve import Sieve
+from nosolink.search.reading.sieve import Sieve, whole_words
 from nosolink.search.reading.tidy import UNTIDY, tidied
 from nosolink.search.results import Assertion, Reason
 from nosolink.search.spelling import Speller
@@ -53,8 +53,8 @@ class Item(NamedTuple):
 @cache
 def _signs() -> Sieve:
     """Of anything to read. One separator is none, since the split step takes a plain pair."""
-    words = [*cues().telling, *patterns().telling, f"{_SEPARATOR}.*{_SEPARATOR}"]
-    return Sieve([UNTIDY, MAY_CITE.pattern, *(f"(?i){pattern}" for pattern in words)])
+    words = whole_words(*cues().telling, *patterns().telling)
+    return Sieve([UNTIDY, MAY_CITE.pattern, f"(?i){words}|{_SEPARATOR}.*{_SEPARATOR}"])
 
 
 class Reader:

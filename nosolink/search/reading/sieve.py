@@ -22,3 +22,8 @@ class Sieve:
         if not text.isascii():  # RE2 takes no other letter for part of a word
             return self._all
         return self._set.Match(text.encode()) or ()
+
+
+def whole_words(*patterns: str) -> str:
+    """Any of the patterns, where it cuts no word in two."""
+    return rf"(?:^|\W|\b)(?:{'|'.join(patterns)})(?:$|\W|\b)"

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from nosolink.data.word_tables import word_table
-from nosolink.search.reading.sieve import Sieve
+from nosolink.search.reading.sieve import Sieve, whole_words
 
 
 class Phrase(NamedTuple):
@@ -23,7 +23,7 @@ class Patterns:
 
     A space in it also stands for a hyphen, and each of `shorthands` for the pattern that it names.
     The rows of the table `then` are tried last. Those labelled `idle` do nothing by themselves.
-    `telling` holds the other rows, as patterns for a sieve.
+    `telling` holds the patterns of the other rows.
     """
 
     def __init__(
@@ -33,13 +33,12 @@ class Patterns:
         self._labels = [tuple(row[:-1]) for row in rows]
         self._idle = frozenset(i for i, labels in enumerate(self._labels) if idle in labels)
         self._patterns = [_pattern(r[-1].translate(str.maketrans(dict(shorthands)))) for r in rows]
-        self._loose = [rf"(?:^|\W|\b)(?:{pattern})(?:$|\W|\b)" for pattern in self._patterns]
-        self.telling = [loose for i, loose in enumerate(self._loose) if i not in self._idle]
+        self.telling = [pattern for i, pattern in enumerate(self._patterns) if i not in self._idle]
 
     @cached_property
     def _rows(self) -> Callable[[str], Sequence[int]]:
         """The rows that may fit a text. Reading asks about the same one many times."""
-        sieve = Sieve(self._loose)
+        sieve = Sieve(list(map(whole_words, self._patterns)))
         return lru_cache(256)(lambda text: sieve.passing(text.lower()))
 
     def may_fit(self, text: str) -> bool:
