@@ -45,6 +45,7 @@ resources: $(VENV)/.dev
 
 figures: gensim
 	$(BIN)/python -m benchmarks.development $(DATA)
+	$(BIN)/python -m benchmarks.unseen $(DATA)
 	$(BIN)/python -m benchmarks.accuracy $(DATA) --sources build
 	$(BIN)/python -m benchmarks.systems $(DATA)
 	$(BIN)/python -m benchmarks.finding $(DATA)

@@ -22,12 +22,16 @@ _RARE = ("MESH:C", "OMIM:")
 
 
 class Case(NamedTuple):
-    """A mention, its right ids (none for a non-disease), and how much it counts."""
+    """A mention, its right ids (none for a non-disease), and how much it counts.
+
+    If the index lacks its concept, any of the `broader` ones is right.
+    """
 
     text: str
     ids: tuple[str, ...]
     weight: float
     article: Document | None = None
+    broader: tuple[str, ...] = ()
 
 
 def mentions(documents: Sequence[Document]) -> Iterator[Case]:
@@ -70,7 +74,7 @@ def non_diseases(
 
 def sites(vocabulary: Vocabulary, usage: Usage) -> Iterator[Case]:
     """What a disease is of is no disease, though "renal disease" and "mood disorder" are names."""
-    keys, plain = _ids_by_key(vocabulary), set(map(normalize, usage.words))
+    keys, plain = ids_by_key(vocabulary), set(map(normalize, usage.words))
     for found in filter(None, map(_DISEASE_OF.fullmatch, keys)):
         is_plain = _ADJECTIVE.fullmatch(found[1]) or plain.issuperset(found[1].split())
         if is_plain and not any(words in keys for words in (found[1], *found[1].split())):
@@ -79,7 +83,7 @@ def sites(vocabulary: Vocabulary, usage: Usage) -> Iterator[Case]:
 
 def clipped(vocabulary: Vocabulary, size: int, rng: np.random.Generator) -> Iterator[Case]:
     """Names without the noun that a column's heading supplies: "mantle cell", "Ehlers-Danlos"."""
-    ids, found = _ids_by_key(vocabulary), defaultdict(set)
+    ids, found = ids_by_key(vocabulary), defaultdict(set)
     for key, id_ in ids.items():
         rest, _, noun = key.rpartition(" ")
         if noun in _UNDERSTOOD and 0 < rest.count(" ") < 3 and rest not in ids:
@@ -178,7 +182,7 @@ def decorated(
 
     Some are followed by a remark of any words at all, as a cell in a spreadsheet may be.
     """
-    ids = _ids_by_key(vocabulary)
+    ids = ids_by_key(vocabulary)
     keys = [key for key in usage.names if key in ids and len(key) > 3]
     frames = usage.frames | {
         frame.format(word): 20 for word in MODIFIERS.split() for frame in ("{} {{}}", "{{}}, {}")
@@ -204,7 +208,7 @@ def short_forms(
 
     A column of diagnoses holds fewer of other things' short forms than abstracts do.
     """
-    ids = _ids_by_key(vocabulary)
+    ids = ids_by_key(vocabulary)
     listed = [(name, c.id) for c in vocabulary for name in c.names if is_short_form(name)]
     taken = {normalize(name) for name, _ in listed}
     keys = [normalize(long) for _, long in usage.definitions]
@@ -217,7 +221,7 @@ def short_forms(
         yield Case(listed[i][0], (listed[i][1],), 0.1)
 
 
-def _ids_by_key(vocabulary: Vocabulary) -> dict[str, str]:
+def ids_by_key(vocabulary: Vocabulary) -> dict[str, str]:
     return {
         normalize(name): concept.id
         for concept in vocabulary

@@ -3,7 +3,7 @@
 Each trial goes through the same pipeline as a user's mentions, and its trace is marked.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +18,6 @@ from nosolink.search.article import Article
 from nosolink.search.known import TRAITS, name_traits
 from nosolink.search.model import Evidence, Model
 from nosolink.search.pipeline import Options, Pipeline
-from recipe.cases import Case
 from recipe.networks import Quiz, fit_network
 from recipe.trials import Trial
 
@@ -42,7 +41,8 @@ class MarkedRun:
         mentions = [(case.text, articles.get(case.article)) for case in cases]
         self._trace = trace = pipeline.run(mentions, Options())
         assert trace.searched, "a trial needs mentions that are no known name"
-        self._searched, self._golds = trace.searched, list(map(self._gold, cases))
+        self._searched, self._golds = trace.searched, [self._concepts(case.ids) for case in cases]
+        self._broader = [self._concepts(case.broader) for case in cases]
         self._weights = np.array([case.weight for case in cases])
         self._novel = {query: row for row, query in enumerate(trace.searched.novel)}
         # A mention that reading has parted, denied or refused has no one query to mark.
@@ -68,7 +68,8 @@ class MarkedRun:
         """Mostly where there is a choice to make; whether to answer is the next network's job."""
         names = self._searched.shortlist.hits.names[self._rows]
         right = self._right(names)
-        weights = self._weights[self._cases] * np.where(right.any(axis=1), 1, 0.3)
+        is_held = np.array([not self._broader[i] for i in self._cases], bool)
+        weights = self._weights[self._cases] * np.where(right.any(axis=1) & is_held, 1, 0.3)
         return Quiz(_rows(self._searched.evidence, self._rows), names >= 0, right, weights)
 
     def winners(self) -> Quiz:
@@ -87,20 +88,23 @@ class MarkedRun:
         right = np.zeros_like(allowed)
         for marks, i in zip(right, cases, strict=True):
             options = contests.options[self._queries[i]]
-            marks[: len(options)] = [option.concepts == self._golds[i] for option in options]
+            marks[: len(options)] = [self._is_right(option.concepts, i) for option in options]
         # A whole that was ruled out is only ever right by one corpus's habit.
         weights = self._weights[cases] * (allowed[:, 0] | ~right[:, 0])
         return Quiz(_rows(contests.evidence, rows), allowed, right, weights)
 
     def _right(self, names: Ints) -> Bools:
         rows = zip(names.tolist(), self._cases, strict=True)
-        return np.array([[self._answer(n) == self._golds[i] for n in row] for row, i in rows])
+        return np.array([[self._is_right(self._answer(n), i) for n in row] for row, i in rows])
+
+    def _is_right(self, answer: Set[int], case: int) -> bool:
+        return answer == self._golds[case] or answer <= self._broader[case]
 
     def _answer(self, row: int) -> set[int]:
         return set(map(self._index.names.concepts.item, self._joint.get(row, [row])))
 
-    def _gold(self, case: Case) -> frozenset[int]:
-        concepts = map(self._index.vocabulary.get, case.ids)
+    def _concepts(self, ids: Sequence[str]) -> frozenset[int]:
+        concepts = map(self._index.vocabulary.get, ids)
         return frozenset(self._index.concepts.positions[c.id] if c else -1 for c in concepts)
 
 
@@ -115,11 +119,11 @@ def fit_model(trials: Sequence[Trial]) -> Model:
     tallies, candidates = zip(*first, strict=True)
     model = replace(
         model,
-        candidates=fit_network(candidates, hidden=12, decay=2e-3),
+        candidates=fit_network(candidates, hidden=12, decay=1.5e-3),
         known_rates=_known_rates(*np.sum(tallies, axis=0)),
     )
     winners = gather(model, MarkedRun.winners)
-    model = replace(model, confidence=fit_network(winners, hidden=16, decay=2e-3))
+    model = replace(model, confidence=fit_network(winners, hidden=24, decay=5e-4))
     splits = list(filter(None, gather(model, MarkedRun.splits)))
     return replace(model, splits=fit_network(splits, hidden=16, decay=5e-4))
 

@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -14,9 +14,21 @@ from nosolink.encoder import Encoder
 from nosolink.encoder.training import train_encoder
 from recipe.confidence import fit_model
 from recipe.lexicon import fit_lexicon
-from recipe.trials import Fold, Material, corpus_trials, mondo_trial, synonym_trial
+from recipe.trials import (
+    Fold,
+    Material,
+    Trial,
+    composite_trial,
+    corpus_trials,
+    mondo_trial,
+    removed_trials,
+    synonym_trial,
+    unseen_trials,
+)
 
 log = logging.getLogger("recipe")
+
+UNTAUGHT = "encoder-without-corpora"  # its folder, beside the development model
 
 type Articles = Sequence[Sequence[Document]]  # of each corpus
 
@@ -53,17 +65,25 @@ def train(
         model.save(folder / resources.RANKER.name)
         lexicon.save(folder / resources.LEXICON.name)
 
+    def trials_of(fold: Fold, seed: int) -> Iterator[Trial]:
+        yield from corpus_trials(fold, material, seed)
+        yield from unseen_trials(replace(fold, encoder=base), material.lean)
+        yield from removed_trials(fold, material, seed % 2)
+
     even, odd = ([documents[start::2] for documents in training] for start in (0, 1))
     last = fold(training, development)
     unaided = replace(last, encoder=distilled)
     trials = [
-        *corpus_trials(fold(even, odd), material, seed=0),
-        *corpus_trials(fold(odd, even), material, seed=1),
+        *trials_of(fold(even, odd), seed=0),
+        *trials_of(fold(odd, even), seed=1),
         mondo_trial(last, material),
+        composite_trial(last, material.default),
         synonym_trial(unaided, material.default),
         synonym_trial(unaided, material.mondo),
     ]
     finish(folders[0], last.encoder, training)
-    trials += corpus_trials(last, material, seed=2)
+    shutil.rmtree(folders[0] / UNTAUGHT, ignore_errors=True)
+    base.save(folders[0] / UNTAUGHT)
+    trials += trials_of(last, seed=2)
     both = [articles for pair in zip(training, development, strict=True) for articles in pair]
     finish(folders[1], learn(both), both)

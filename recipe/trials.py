@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, product
 
 import numpy as np
 
@@ -9,15 +10,19 @@ from nosolink.data.concepts import Concept, Vocabulary
 from nosolink.data.documents import Document
 from nosolink.data.text import is_short_form, normalize
 from nosolink.encoder import Encoder
+from nosolink.eval.withholding import half_of, without_mentions
 from nosolink.indexer import Index, build_index
 from nosolink.indexer.scale import IDENTITY
 from nosolink.search.lexicon import Lexicon
+from nosolink.search.split import ways_to_split
 from recipe import cases
 from recipe.cases import Case
 from recipe.names import gist, gists
+from recipe.tree import Tree
 from recipe.usage import Usage
 
 _CASES = 3000  # cases of a kind, in a trial that has no corpus
+_UNSEEN, _REMOVED = 2.5, 0.45  # weights, beside that of a corpus's mention
 
 
 @dataclass(frozen=True)
@@ -93,10 +98,58 @@ def corpus_trials(fold: Fold, material: Material, seed: int) -> Iterator[Trial]:
     for trained, asked in zip(fold.trained, fold.held, strict=True):
         yield trial(material.lean, trained, asked)
         yield trial(default, trained, asked)
-    ids = sorted({id_ for case in cases.mentions(held) for id_ in case.ids})
-    removed = {c.id for id_ in rng.permutation(ids)[: len(ids) // 4] if (c := default.get(id_))}
-    orphans = [c._replace(weight=0.1) for c in cases.mentions(held) if removed.issuperset(c.ids)]
-    yield fold.trial((c for c in default if c.id not in removed), [], orphans)
+
+
+def unseen_trials(fold: Fold, vocabulary: Vocabulary) -> Iterator[Trial]:
+    """Concepts whose mentions are hidden from the index, while their rivals keep theirs.
+
+    The fold's encoder must have met no corpus at all.
+    """
+    for (trained, asked), half in product(zip(fold.trained, fold.held, strict=True), (0, 1)):
+        hidden = half_of(vocabulary, half)
+        mentions = (case for case in cases.mentions(asked) if hidden.issuperset(case.ids))
+        made = [case._replace(weight=_UNSEEN * case.weight) for case in mentions]
+        yield fold.trial(vocabulary, [], made, without_mentions(trained, hidden))
+
+
+def removed_trials(fold: Fold, material: Material, half: int) -> Iterator[Trial]:
+    """Mentions of concepts that the index lacks, for which only an ancestor is right.
+
+    The same mentions are also put to a whole index of that kind, or it would learn to refuse all.
+    """
+    default, held = material.default, list(cases.mentions([*chain(*fold.held)]))
+    parents = {concept.id: concept.parents for concept in default}
+    lean = Vocabulary(replace(concept, parents=parents[concept.id]) for concept in material.lean)
+    yield fold.trial(lean, [], held)
+    for vocabulary, some in ((lean, half), (lean, 1 - half), (default, half)):
+        tree, chosen, made = Tree(vocabulary), half_of(vocabulary, some), []
+        for case in held:
+            if chosen.issuperset(case.ids):
+                own = filter(None, map(vocabulary.get, case.ids))
+                above = tuple(id_ for concept in own for id_ in tree.ancestors(concept.id))
+                made.append(case._replace(weight=_REMOVED * case.weight, broader=above))
+        removed = {id_ for case in made for id_ in case.ids}
+        kept = (c for c in vocabulary if removed.isdisjoint(c.ids + c.replaces))
+        yield fold.trial(kept, [], made)
+
+
+def composite_trial(fold: Fold, vocabulary: Vocabulary) -> Trial:
+    """Concepts that are named after two of their ancestors, which they mean once taken out.
+
+    Without "diabetic retinopathy", that name means diabetes and a retinal disease.
+    """
+    tree, ids = Tree(vocabulary), cases.ids_by_key(vocabulary)
+    made, removed = [], set()
+    for key, id_ in ids.items():
+        for way in ways_to_split(key, key, ids)[:1]:
+            parts = tuple(ids.get(part, "") for part in way.parts)
+            if len(set(parts)) == 2 and tree.ancestors(id_).issuperset(parts):
+                first, second = parts
+                if first not in tree.ancestors(second) and second not in tree.ancestors(first):
+                    made.append(Case(key, parts, 2))
+                    removed.add(id_)
+    kept = (concept for concept in vocabulary if concept.id not in removed)
+    return fold.trial(kept, [], [case for case in made if removed.isdisjoint(case.ids)])
 
 
 def mondo_trial(fold: Fold, material: Material) -> Trial:

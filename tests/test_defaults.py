@@ -58,7 +58,7 @@ def test_the_examples_run_and_give_the_results_that_they_show(page, own_cache):
         exec(re.sub(r"(?m)^(\S.*)  # ([\['].*)$", r"assert \1 == \2", example), {})
 
 
-@pytest.mark.parametrize(("column", "to", "floor"), [("medic", None, 85), ("mondo", "MONDO", 79.5)])
+@pytest.mark.parametrize(("column", "to", "floor"), [("medic", None, 85), ("mondo", "MONDO", 80)])
 def test_curated_strings(data, own_cache, column, to, floor):
     _, right, _ = curated_strings(Linker.load(to=to), data, column)
     assert float(right) >= floor

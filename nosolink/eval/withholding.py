@@ -1,5 +1,6 @@
 """Taking every trace of some concepts out of what an encoder is trained on."""
 
+import zlib
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -66,6 +67,20 @@ class Material:
             for document in self.documents
         ]
         return type(self)(vocabularies, documents)
+
+
+def half_of(vocabulary: Vocabulary, half: int) -> set[str]:
+    """Every id of the concepts in one of two fixed halves."""
+    chosen = (c for c in vocabulary if zlib.crc32(c.id.encode()) % 2 == half)
+    return {id_ for concept in chosen for id_ in concept.ids + concept.replaces}
+
+
+def without_mentions(documents: Iterable[Document], ids: Set[str]) -> list[Document]:
+    """The documents without their mentions of these concepts."""
+    return [
+        replace(d, annotations=tuple(a for a in d.annotations if ids.isdisjoint(a.ids)))
+        for d in documents
+    ]
 
 
 def _twins(own: list[Concept], ids: Set[str], others: Sequence[Vocabulary]) -> list[Concept]:

@@ -144,5 +144,8 @@ def _known(rows: Meanings, keys: Ints, short: Bools) -> Bools:
     alone = rival == np.append(best[1:], len(keys))
     rival_uses, rival_kind = uses.take(rival, mode="clip"), kinds.take(rival, mode="clip")
     ahead = np.where(uses[best], uses[best] > 4 * rival_uses, kinds[best] < rival_kind)
+    # One or two articles may have meant something narrower by another concept's own name.
+    named = np.minimum.reduceat(kinds, best) <= NameKind.SYNONYM
+    ahead &= ~named | (kinds[best] <= NameKind.SYNONYM) | (uses[best] > 2)
     clear = (kinds[best] == NameKind.CORRECTION) | (alone | ahead) & (joint[best] | ~short[best])
     return np.asarray(clear[keys] & (np.arange(len(keys)) < rival[keys]))

@@ -38,6 +38,8 @@ class Contests(NamedTuple):
 class Decider:
     def __init__(self, index: Index, known: KnownNames, model: Model) -> None:
         self._index, self._known, self._model = index, known, model
+        weights = np.pad(index.statistics.word_weights, (0, 1))
+        self._rarity = weights[index.names.words].max(axis=1).item  # of each name's rarest word
 
     def decide(
         self,
@@ -126,7 +128,7 @@ class Decider:
         }
         rows = []
         for choices, concepts, split in options:
-            texts, _, scores, confidences = zip(*choices, strict=True)
+            texts, names, scores, confidences = zip(*choices, strict=True)
             rows.append({
                 "lowest_confidence": min(confidences),
                 "lowest_score": min(scores),
@@ -136,6 +138,7 @@ class Decider:
                 "parts_share_concept": len(concepts) < len(choices),
                 "over_two_parts": len(choices) > 2,
                 "includes_whole_concept": whole.concepts <= concepts,
+                "vaguest_name": min(map(self._rarity, names)),
                 "words_shared_before": min(split.before, 2) if split else 0,
                 "words_shared_after": min(split.after, 2) if split else 0,
                 "lone_word_guessed": any(" " not in c.text and c.score < 1 for c in choices),

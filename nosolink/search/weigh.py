@@ -128,6 +128,7 @@ class Weigher:
             "head_sounds_like_disease": np.tanh(odds[heads] / 4),
             "listed_as_other_thing": listed & ~is_both,
             "short_form_of_other_thing": listed & is_both,
+            "common_name_unmatched": uses * (best < 0.999),
             # An index with narrower names has nearly every name of the diseases that it holds.
             "common_name_not_held": uses * self._has_narrower * (best < 0.999),
         }

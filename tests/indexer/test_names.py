@@ -43,7 +43,9 @@ def test_rows_that_say_the_same_merge_but_a_correction_stays_apart():
         ("gout", [(SYNONYM,), (PREFERRED,)], [1]),
         ("gout", [(MENTION, 1), (MENTION, 4)], []),
         ("gout", [(MENTION, 1), (MENTION, 5)], [1]),
-        ("gout", [(PREFERRED,), (MENTION, 1, True), (MENTION, 1, True)], [1, 2]),
+        ("gout", [(PREFERRED,), (MENTION, 2)], []),
+        ("gout", [(NARROWER,), (MENTION, 2)], [1]),
+        ("gout", [(PREFERRED,), (MENTION, 3, True), (MENTION, 3, True)], [1, 2]),
         ("AD", [(MENTION, 9), (CORRECTION, 0, True), (CORRECTION, 0, True)], [1, 2]),
     ],
 )

@@ -21,6 +21,7 @@ SITES = {"liver": "hepatic", "kidney": "renal", "lung": "pulmonary", "heart": "c
 KINDS = {"cancer": "tumor", "failure": "insufficiency", "injury": "trauma", "cyst": "cavity"}
 VOCABULARY = Vocabulary([
     *(Concept(f"K:{kind}", (kind, other)) for kind, other in KINDS.items()),
+    Concept("C:1", ("cyst injury",), parents=("K:cyst", "K:injury")),
     *(
         Concept(
             f"D:{site}-{kind}",
