@@ -45,8 +45,10 @@ def true_scores(names: Floats, queries: Floats, rows: Ints | None = None) -> Flo
         some = slice(start, start + BATCH)
         block = queries[some].astype(np.float64)
         if rows is None:
-            return np.sort(np.partition(block @ names.T, -K)[:, -K:])
-        return np.sort(np.einsum("qd,qkd->qk", block, names[rows[some]]))
+            scores: Floats = np.partition(block @ names.T, -K)[:, -K:]
+        else:
+            scores = np.einsum("qd,qkd->qk", block, names[rows[some]])
+        return np.sort(scores)
 
     with ThreadPoolExecutor(4) as pool:
         return np.concatenate(list(pool.map(of_block, range(0, len(queries), BATCH))))
