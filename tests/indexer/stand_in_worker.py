@@ -42,8 +42,9 @@ class Index:
         return self.flat.search(queries.astype(self.kind), k)
 
 
-faiss.get_num_gpus = lambda: reach("count") or int(FAULT != "none")
-faiss.StandardGpuResources = lambda: SimpleNamespace(setTempMemory=int, setPinnedMemory=int)
-faiss.GpuIndexFlatConfig = SimpleNamespace
-faiss.GpuIndexFlatIP = Index
-gpu_worker.main()
+if __name__ == "__main__":
+    faiss.get_num_gpus = lambda: reach("count") or int(FAULT != "none")
+    faiss.StandardGpuResources = lambda: SimpleNamespace(setTempMemory=int, setPinnedMemory=int)
+    faiss.GpuIndexFlatConfig = SimpleNamespace
+    faiss.GpuIndexFlatIP = Index
+    gpu_worker.main()
