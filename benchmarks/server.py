@@ -118,30 +118,26 @@ def main(
     data: Path,
     mode: Literal["speed", "mixed", "heavy"] = "speed",
     requests: int = 100_000,
-    warm: bool = False,
 ) -> None:
-    """`mixed` puts bad clients among good ones. `heavy` sends the heaviest requests allowed.
-
-    With `warm`, a mixed run starts with the server's caches of words full.
-    """
+    """`mixed` puts bad clients among good ones. `heavy` sends the heaviest requests allowed."""
     documents = articles(data)
     texts = distinct(documents)
     with serving() as (port, server):
         if mode == "heavy":
+            print("Another client's longest wait; the server's processor time in one")
             for name, heavy in rough.heavy_requests(texts, documents).items():
                 wait = asyncio.run(rough.longest_wait(port, server, heavy))
-                print(f"{name}: another's longest wait; the server's processor time in one: {wait}")
+                print(f"{name}: {wait}")
             return
         if mode == "mixed":
-            if warm:
-                asyncio.run(rough.fill_caches(port))
+            asyncio.run(rough.fill_caches(port))
             rows = asyncio.run(rough.mixed(port, server, texts, documents, requests))
         else:
             linker = Linker.load()
             rows = asyncio.run(sustained(port, server, texts, requests))
             rows += [asyncio.run(batch(port, linker, part)) for part in (texts[:100], texts)]
             rows += [asyncio.run(beside_batches(port, texts))]
-    name = "server" if mode == "speed" else "server-warm" if warm else "server-mixed"
+    name = "server" if mode == "speed" else "server-mixed"
     publish("docs/server.md", name, f"{table(['Load', 'Result'], rows)}\n\n{hardware()}.")
 
 
