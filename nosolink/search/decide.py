@@ -13,9 +13,11 @@ from nosolink.search.look_up import Choice, Decision, with_parts
 from nosolink.search.model import Columns, Evidence, Model, probabilities
 from nosolink.search.rank import Ranking
 from nosolink.search.read import Query
+from nosolink.search.retrieve import Shortlist
 from nosolink.search.split import JOINERS, LISTS, MOST_SPLITS, Split, part_query
 
 _STEM = 5  # letters
+_BARE = 0.5  # the least confidence in a name without its modifiers
 
 
 class Option(NamedTuple):
@@ -147,6 +149,20 @@ class Decider:
                 **of_query,
             })  # fmt: skip
         return rows
+
+
+def bare_names(shortlist: Shortlist, decisions: Mapping[Query, Decision]) -> dict[Query, Decision]:
+    """In place of a poor guess, the name that a query only adds modifiers to: "pediatric cancer".
+
+    That is true, if broad, but it can lose its share of the chances to many narrower concepts.
+    """
+    hits, found = shortlist.hits, {}
+    for row, column in np.argwhere(shortlist.within.share >= 1).tolist():
+        query = shortlist.queries[row]
+        if query in decisions and decisions[query][1] < _BARE:
+            name, score = hits.names.item(row, column), hits.scores.item(row, column)
+            found[query] = [Choice(query.text, name, score, _BARE)], _BARE
+    return found
 
 
 def _stems(words: list[str]) -> set[str]:

@@ -10,7 +10,7 @@ from nosolink.finder import NameMatcher
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.rows import NameKind
 from nosolink.search.answer import Answerer, Rivals, candidates, with_rivals
-from nosolink.search.decide import Decider
+from nosolink.search.decide import Decider, bare_names
 from nosolink.search.discount import discount, guesses
 from nosolink.search.known import KnownNames
 from nosolink.search.lexicon import Lexicon
@@ -69,7 +69,7 @@ class Pipeline:
             decided, contests = self._decider.decide(
                 novel, splits, shortlist.queries, ranking, single
             )
-            decisions |= decided
+            decisions |= decided | bare_names(shortlist, decided)
             searched = Searched(novel, shortlist, evidence, ranking, contests)
         final = decisions
         if whole:

@@ -33,3 +33,11 @@ def test_a_name_with_a_further_word_is_ruled_out(linker, text):
 def test_any_other_name_stays_in_the_contest(linker, text):
     decided = linker.link(text, explain=True).explanation.route[-2]
     assert decided.startswith("decide: whole") and "says more" not in decided
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("pediatric cancer", "Neoplasms"), ("chronic fatigue", "Fatigue")]
+)
+def test_modifiers_never_cost_a_known_name_its_answer(builtin, text, name):
+    [part] = builtin.link(text).parts
+    assert (part.candidate.name, part.relation) == (name, "broader")

@@ -218,3 +218,14 @@ def test_an_article_outranks_the_table_of_short_forms(builtin):
 def test_a_restricted_linker_reads_with_all_the_names(builtin):
     cancers = builtin.restrict(branch="MESH:D009369")
     assert cancers.link("gout; stage II breast cancer; no lymphoma").ids == [BREAST]
+
+
+def test_a_word_that_denies_one_thing_denies_no_other(builtin):
+    for text, said, denied in [
+        ("afebrile and tachycardic", ["Tachycardia"], ["Fever"]),
+        ("cough, afebrile, anicteric", ["Cough"], ["Fever", "Jaundice"]),
+        ("afebrile seizure", ["Seizures"], []),
+    ]:
+        link = builtin.link(text)
+        assert [part.candidate.name for part in link.parts] == said
+        assert [part.candidate.name for part in link.excluded] == denied

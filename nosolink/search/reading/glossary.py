@@ -107,7 +107,9 @@ class Glossary:
                 continue
             for _, end in reversed(tokens[i : i + _LONGEST_FORM]):
                 if meaning := self._meaning_within(text, start, end):
-                    pieces += [text[done:start], meaning]
+                    # "Afebrile" denies one thing, and none of the list around it.
+                    alone = f"; {meaning};" if meaning.startswith("no ") else meaning
+                    pieces += [text[done:start], alone]
                     done = end
                     break
         return "".join(pieces) + text[done:]
