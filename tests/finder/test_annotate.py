@@ -144,3 +144,8 @@ assert "torch" not in sys.modules"""
 def test_the_manuals_first_example(examples, own_cache, capsys):
     exec(examples("annotating.md")[0], {})
     assert capsys.readouterr().out == examples("annotating.md", "text")[0]
+
+
+def test_ca_is_a_cancer_only_after_a_site_that_suggests_one(builtin):
+    assert found(builtin, "FHx: mother with breast ca.") == ["breast ca"]
+    assert found(builtin, "Renal Ca excretion was normal.") == []
