@@ -7,7 +7,8 @@ never saw the development sets.
 import argparse
 import json
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from benchmarks import corpora
@@ -19,11 +20,11 @@ from nosolink.data.corpora import read_corpus
 from nosolink.data.documents import Document
 from nosolink.data.vocabularies import read_vocabulary
 from nosolink.encoder import load_encoder
-from nosolink.eval import Evaluation, Outcome, evaluate
+from nosolink.eval import Evaluation, evaluate
 from nosolink.eval.abstaining import Abstaining
 from nosolink.eval.evaluation import PRECISION, score
 from nosolink.eval.tables import percent
-from nosolink.indexer import build_index
+from nosolink.indexer import Index, build_index
 from nosolink.search.lexicon import Lexicon
 from nosolink.search.linker import THRESHOLD
 from nosolink.search.model import Model
@@ -44,12 +45,10 @@ def main() -> None:
     arguments = parser.parse_args()
     folder = arguments.work / "development"
     encoder = load_encoder(folder / resources.ENCODER.name)
-    model = Model.load(folder / resources.RANKER.name)
-    lexicon = Lexicon.load(folder / resources.LEXICON.name)
+    make = development_linker(folder)
 
     def linker(vocabulary: str | Path, *corpus: Path) -> Linker:
-        index = build_index(read_vocabulary(vocabulary), read_corpus(*corpus), encoder)
-        return Linker(index, model=model, lexicon=lexicon)
+        return make(build_index(read_vocabulary(vocabulary), read_corpus(*corpus), encoder))
 
     both, builtin = corpora.corpora(arguments.data), linker("builtin")
     standard = [
@@ -85,8 +84,8 @@ def _rows(index: str, evaluations: list[Evaluation]) -> list[list[str]]:
         asked = sum(refusal.mentions for refusal in refusals)
         rows.append([
             index,
-            _share(outcomes),
-            _share([outcome for outcome in outcomes if len(outcome.gold) > 1]),
+            share_right([o.right for o in outcomes]),
+            share_right([o.right for o in outcomes if len(o.gold) > 1]),
             f"{Abstaining.of(outcomes, PRECISION, {}).calibration_error:.3f}",
             percent(unsure / len(outcomes)),
             percent(sum(refusal.refused for refusal in refusals) / asked) if asked else "-",
@@ -94,8 +93,14 @@ def _rows(index: str, evaluations: list[Evaluation]) -> list[list[str]]:
     return rows
 
 
-def _share(outcomes: Sequence[Outcome]) -> str:
-    return f"{percent(sum(o.right for o in outcomes) / len(outcomes))} (n = {len(outcomes):,})"
+def share_right(marks: Collection[bool]) -> str:
+    return f"{percent(sum(marks) / len(marks))} (n = {len(marks):,})"
+
+
+def development_linker(folder: Path) -> Callable[[Index], Linker]:
+    """Makes linkers with the ranker and lexicon that never saw the development sets."""
+    model = Model.load(folder / resources.RANKER.name)
+    return partial(Linker, model=model, lexicon=Lexicon.load(folder / resources.LEXICON.name))
 
 
 def _exact_set(way: LinkingMethod, linker: Linker, documents: list[Document]) -> float:

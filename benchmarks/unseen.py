@@ -6,10 +6,10 @@
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from benchmarks import corpora
+from benchmarks.development import PAGE, development_linker, share_right
 from benchmarks.figures import publish, table
 from nosolink import Linker, resources
 from nosolink.data.concepts import Vocabulary
@@ -22,12 +22,10 @@ from nosolink.eval.removal import without_concepts
 from nosolink.eval.tables import percent
 from nosolink.eval.withholding import half_of, without_mentions
 from nosolink.indexer import Index, build_index
-from nosolink.search.lexicon import Lexicon
-from nosolink.search.model import Model
 from recipe.training import UNTAUGHT
 
-PAGE = "docs/accuracy.md"
 FATES = ("An ancestor", "No id", "A narrower concept", "Another concept")
+ANCESTOR, NO_ID, NARROWER, OTHER = FATES
 
 
 def answers(
@@ -45,21 +43,18 @@ def answers(
 def unseen(data: Path, folder: Path, make: Callable[[Index], Linker]) -> str:
     medic, encoder = read_vocabulary(corpora.medic(data)), load_encoder(folder / UNTAUGHT)
     alone = make(build_index(medic, (), encoder))
-    marks: dict[str, list[tuple[str, bool]]] = {}
+    bare: list[tuple[str, bool]] = []
+    among_rivals: list[tuple[str, bool]] = []
     for corpus in corpora.corpora(data):
         training, asked = read_corpus(corpus.train), read_corpus(corpus.development)
+        unaided = list(answers(alone, asked, medic, 0))
         for hidden in (half_of(medic, half) for half in (0, 1)):
             rivals = make(build_index(medic, without_mentions(training, hidden), encoder))
-            for label, linker in {
-                "MEDIC alone": alone,
-                "With the rivals' mentions": rivals,
-            }.items():
-                found = answers(linker, asked, medic, 0)
-                own = [(text, gold == ids) for text, gold, ids in found if gold <= hidden]
-                marks.setdefault(label, []).extend(own)
+            for marks, found in ((bare, unaided), (among_rivals, answers(rivals, asked, medic, 0))):
+                marks += [(text, gold == ids) for text, gold, ids in found if gold <= hidden]
     rows = [
-        [label, _share([right for _, right in own]), _share([*dict(own[::-1]).values()])]
-        for label, own in marks.items()
+        [label, share_right([right for _, right in marks]), share_right(dict(marks[::-1]).values())]
+        for label, marks in (("MEDIC alone", bare), ("With the rivals' mentions", among_rivals))
     ]
     return table(["Index", "Mentions", "Distinct mentions"], rows)
 
@@ -69,9 +64,11 @@ def removed(data: Path, folder: Path, make: Callable[[Index], Linker]) -> str:
     whole = make(build_index(medic, (), load_encoder(folder / resources.ENCODER.name)))
 
     def fate(gold: set[str], ids: set[str]) -> str:
-        above = {ancestor for id_ in gold for ancestor in whole.ancestors(id_)}
-        narrower = any(gold.intersection(whole.ancestors(id_)) for id_ in ids)
-        return FATES[(0 if ids else 1) if ids <= above else (2 if narrower else 3)]
+        if not ids:
+            return NO_ID
+        if ids <= {ancestor for id_ in gold for ancestor in whole.ancestors(id_)}:
+            return ANCESTOR
+        return NARROWER if any(gold.intersection(whole.ancestors(id_)) for id_ in ids) else OTHER
 
     rows = []
     for corpus in corpora.corpora(data):
@@ -89,18 +86,13 @@ def removed(data: Path, folder: Path, make: Callable[[Index], Linker]) -> str:
     return table(["", "n", *FATES, "Lost, with none removed"], rows)
 
 
-def _share(marks: list[bool]) -> str:
-    return f"{percent(sum(marks) / len(marks))} (n = {len(marks):,})"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--work", type=Path, default=Path("build"), help="the recipe's folder")
     arguments = parser.parse_args()
     folder = arguments.work / "development"
-    model = Model.load(folder / resources.RANKER.name)
-    make = partial(Linker, model=model, lexicon=Lexicon.load(folder / resources.LEXICON.name))
+    make = development_linker(folder)
     publish(PAGE, "unseen", unseen(arguments.data, folder, make))
     publish(PAGE, "removed", removed(arguments.data, folder, make))
 

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from threading import Semaphore, Thread
 from typing import Any, Self
 
-_THREADS = 3  # so that one has Python to run while two wait for FAISS
+THREADS = 3  # so that one has Python to run while two wait for FAISS
 _turn: ContextVar[Semaphore | None] = ContextVar("turn", default=None)
 
 
@@ -58,7 +58,7 @@ def in_turns[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
             waiting.clear()  # after an error or Ctrl-C, the other threads stop too
 
     with ExitStack() as stack:
-        others = [stack.enter_context(BackgroundCall(work)) for _ in items[1:_THREADS]]
+        others = [stack.enter_context(BackgroundCall(work)) for _ in items[1:THREADS]]
         work()
     for other in others:
         other.result()

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -56,9 +55,9 @@ def true_scores(names: Floats, queries: Floats, rows: Ints | None = None) -> Flo
 
 def figures(names: Floats, queries: Floats) -> list[list[str]]:
     """Times are the caller's, from one NumPy array to another."""
-    best, lines = cache(lambda: true_scores(names, queries)), []  # only if there is a card
+    best, lines = true_scores(names, queries), []
     for name, scan in gpu_scans(exact_store(names)):
-        misses = (best() - true_scores(names, queries, scan(queries, K))).max(axis=1)
+        misses = (best - true_scores(names, queries, scan(queries, K))).max(axis=1)
         lines.append(
             [
                 name,
@@ -73,10 +72,11 @@ def figures(names: Floats, queries: Floats) -> list[list[str]]:
 
 
 def main() -> None:
+    if not (faiss_is_built_for_gpus() or torch_has_gpu()):
+        sys.exit("neither FAISS nor torch can use a GPU here; see docs/gpu.md")
     with np.load(sys.argv[1]) as saved:
         names, queries = saved["names"], saved["queries"]
-    if not (lines := figures(names, queries)):
-        sys.exit("neither FAISS nor torch can use a GPU here; see docs/gpu.md")
+    lines = figures(names, queries)
     command = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
     card = subprocess.check_output(command, text=True).splitlines()[0]
     versions = [

@@ -79,9 +79,12 @@ def numbered(strings: Iterable[str], first: Iterable[str] = ()) -> tuple[list[st
 def word_lists(rows: Iterable[list[str]], first: Iterable[str] = ()) -> tuple[list[str], Lists]:
     """The distinct words, and each row's positions among them."""
     words: list[str] = []
-    ends = [len(words) for _ in map(words.extend, rows)]
+    sizes = []
+    for row in rows:
+        words += row
+        sizes.append(len(row))
     distinct, values = numbered(words, first)
-    return distinct, Lists(values, np.array([0, *ends], np.int32))
+    return distinct, Lists(values, offsets(sizes))
 
 
 def split_words(keys: Iterable[str]) -> tuple[list[str], Lists]:

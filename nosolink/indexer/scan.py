@@ -100,9 +100,10 @@ def _while_it_works(on_gpu: Scan, on_cpu: Scan) -> Scan:
 
 def cpu_scan(store: Any, *, exact: bool) -> Scan:
     """Every vector's 4-bit code, or with `exact` the vector itself."""
-    quantized = not exact and hasattr(store, "base_index")
-    searched = faiss.downcast_index(store.base_index) if quantized else exact_part(store)
-    if quantized:
+    if exact or not hasattr(store, "base_index"):
+        searched = exact_part(store)
+    else:
+        searched = faiss.downcast_index(store.base_index)
         searched.qbs = _QUERY_BLOCKS
 
     def scan(queries: Floats, k: int) -> Ints:

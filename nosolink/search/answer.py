@@ -59,7 +59,7 @@ class Answerer:
         if len(items) == 1 and first.assertion in _ASSERTED:
             outcome = self._outcome(first)
             parts, reason = outcome.parts, outcome.reason
-            best = (parts[0].candidate,) if len(parts) == 1 else _candidates(parts, top_k)
+            best = _candidates(parts, top_k)
             return Link(text, outcome.confidence, () if reason else tuple(parts), best, reason)
         outcomes = [(item, self._outcome(item)) for item in items]
         asserted = [outcome for item, outcome in outcomes if item.assertion in _ASSERTED]
@@ -159,7 +159,7 @@ def _reason(outcomes: list[tuple[Item, _Outcome]]) -> Reason:
 
 
 def _candidates(parts: Sequence[Part], top_k: int) -> tuple[Candidate, ...]:
-    return tuple(part.candidate for part in parts[:top_k])
+    return tuple([part.candidate for part in parts[:top_k]])
 
 
 def _distinct(parts: Iterable[Part]) -> tuple[Part, ...]:

@@ -1,6 +1,7 @@
 """The seventh step: decide between a query's best candidate and the ways to split the query."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,37 +41,43 @@ class Contests(NamedTuple):
 class Decider:
     def __init__(self, index: Index, known: KnownNames, model: Model) -> None:
         self._index, self._known, self._model = index, known, model
-        weights = np.pad(index.statistics.word_weights, (0, 1))
-        self._rarity = weights[index.names.words].max(axis=1).item  # of each name's rarest word
 
     def decide(
         self,
         novel: Sequence[Query],
         splits: Mapping[Query, list[Split]],
-        ranked: Sequence[Query],
+        shortlist: Shortlist,
         ranking: Ranking,
         single: bool,
     ) -> tuple[dict[Query, Decision], Contests | None]:
-        """`ranked` names the ranking's rows: the novel queries, and their parts that are novel."""
+        """The shortlist holds the novel queries, and their parts that are novel."""
         columns = (ranking.names[:, 0], ranking.scores[:, 0], ranking.confidence)
-        rows = zip(ranked, *(column.tolist() for column in columns), strict=True)
+        rows = zip(shortlist.queries, *(column.tolist() for column in columns), strict=True)
         best = {query: Choice(query.text, *row) for query, *row in rows}
         decisions = {
             q: ([best[q]] if single else with_parts(best[q], self._known), best[q].confidence)
             for q in novel
         }
-        if not splits:
-            return decisions, None
+        contests = self._contests(splits, decisions, best) if splits else None
+        if contests:
+            for query, row in zip(contests.options, contests.chances.tolist(), strict=True):
+                decisions[query] = _likeliest(contests.options[query], row)
+        return decisions | _bare_names(shortlist, decisions), contests
+
+    def _contests(
+        self,
+        splits: Mapping[Query, list[Split]],
+        wholes: Mapping[Query, Decision],
+        best: Mapping[Query, Choice],
+    ) -> Contests:
         options = {
-            query: [self._option(decisions[query][0], None)]
+            query: [self._option(wholes[query][0], None)]
             + [self._option(self._choices(query, split, best), split) for split in found]
             for query, found in splits.items()
         }
         evidence, allowed = self._weigh(list(options.values()))
         chances = probabilities(np.where(allowed, self._model.splits(evidence), -np.inf))
-        for (query, rivals), row in zip(options.items(), chances.tolist(), strict=True):
-            decisions[query] = _likeliest(rivals, row)
-        return decisions, Contests(options, evidence, allowed, chances)
+        return Contests(options, evidence, allowed, chances)
 
     def _choices(self, whole: Query, split: Split, best: Mapping[Query, Choice]) -> list[Choice]:
         return [
@@ -140,7 +147,7 @@ class Decider:
                 "parts_share_concept": len(concepts) < len(choices),
                 "over_two_parts": len(choices) > 2,
                 "includes_whole_concept": whole.concepts <= concepts,
-                "vaguest_name": min(map(self._rarity, names)),
+                "vaguest_name": min(map(self._rarity.item, names)),
                 "words_shared_before": min(split.before, 2) if split else 0,
                 "words_shared_after": min(split.after, 2) if split else 0,
                 "lone_word_guessed": any(" " not in c.text and c.score < 1 for c in choices),
@@ -150,8 +157,14 @@ class Decider:
             })  # fmt: skip
         return rows
 
+    @cached_property
+    def _rarity(self) -> Floats:
+        """Of each name's rarest word. Only a query that can be split needs it."""
+        weights = np.pad(self._index.statistics.word_weights, (0, 1))
+        return np.asarray(weights[self._index.names.words].max(axis=1))
 
-def bare_names(shortlist: Shortlist, decisions: Mapping[Query, Decision]) -> dict[Query, Decision]:
+
+def _bare_names(shortlist: Shortlist, decisions: Mapping[Query, Decision]) -> dict[Query, Decision]:
     """In place of a poor guess, the name that a query only adds modifiers to: "pediatric cancer".
 
     That is true, if broad, but it can lose its share of the chances to many narrower concepts.

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from nosolink.background import in_turns
+from nosolink.background import THREADS, in_turns
 from nosolink.data.concepts import Concept, Correction, Vocabulary
 from nosolink.data.corrections import read_corrections
 from nosolink.data.documents import Document
@@ -359,7 +359,7 @@ class Linker:
             checked(text)
         distinct = dict.fromkeys(mentions)
         run = partial(self._run, options=options, explain=explain)
-        size = min(max(len(distinct) // 3 + 1, _BATCHES[0]), _BATCHES[1])
+        size = min(max(len(distinct) // THREADS + 1, _BATCHES[0]), _BATCHES[1])
         found = in_turns(run, list(batched(distinct, size, strict=False)))
         links = dict(zip(distinct, chain.from_iterable(found), strict=True))
         return [links[mention] for mention in mentions]

@@ -10,7 +10,7 @@ from nosolink.finder import NameMatcher
 from nosolink.indexer.nearest import Nearest
 from nosolink.indexer.rows import NameKind
 from nosolink.search.answer import Answerer, Rivals, candidates, with_rivals
-from nosolink.search.decide import Decider, bare_names
+from nosolink.search.decide import Decider
 from nosolink.search.discount import discount, guesses
 from nosolink.search.known import KnownNames
 from nosolink.search.lexicon import Lexicon
@@ -66,10 +66,8 @@ class Pipeline:
             shortlist = self._retriever.retrieve([*novel, *novel_parts(splits, known)])
             evidence, of_queries = self._weigher.weigh(shortlist)
             ranking = rank(shortlist, evidence, of_queries, self._model)
-            decided, contests = self._decider.decide(
-                novel, splits, shortlist.queries, ranking, single
-            )
-            decisions |= decided | bare_names(shortlist, decided)
+            decided, contests = self._decider.decide(novel, splits, shortlist, ranking, single)
+            decisions |= decided
             searched = Searched(novel, shortlist, evidence, ranking, contests)
         final = decisions
         if whole:

@@ -110,7 +110,7 @@ class Reader:
             text = tidied(text, self._names)
             entry = None if cites else self._glossary.entry(text)
         # "Not applicable" denies nothing, and "afebrile" does.
-        if entry and not entry.meaning.startswith("no "):
+        if entry and not entry.denies:
             yield text, "present"
             return
         if self._glossary.may_apply(text, key_of(text)):

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from nosolink.data.source import Source
 from nosolink.data.tables.blocks import Block, BlockRows
 from nosolink.data.tables.table import Layout, Table
-from nosolink.errors import NosolinkError
+from nosolink.errors import NosolinkError, first_line
 
 _BLOCK_SIZE = 2_000_000  # bytes
 
@@ -43,5 +43,4 @@ def _complaints(source: Source) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
-        reason = str(error).partition("\n")[0]
-        raise NosolinkError(f"{source}: not readable as Parquet ({reason})") from error
+        raise NosolinkError(f"{source}: not readable as Parquet ({first_line(error)})") from error

@@ -22,7 +22,7 @@ from nosolink.data.tables.number_formats import shown_number
 from nosolink.data.tables.sheets import COLUMN_LIMIT, Numbered, find_table
 from nosolink.data.tables.table import Layout, Sheet, Table
 from nosolink.data.xml_files import elements
-from nosolink.errors import NosolinkError
+from nosolink.errors import NosolinkError, first_line
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # how a workbook holds a control character
 
@@ -144,8 +144,7 @@ def _complaints(source: Source) -> Iterator[None]:
     except NosolinkError:
         raise
     except Exception as error:  # whatever the parsers of zip, XML, numbers and dates raise
-        reason = str(error).partition("\n")[0]
-        raise NosolinkError(f"{source}: not readable as XLSX ({reason})") from error
+        raise NosolinkError(f"{source}: not readable as XLSX ({first_line(error)})") from error
 
 
 @cache

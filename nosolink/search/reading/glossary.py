@@ -34,6 +34,10 @@ class Entry(NamedTuple):
     lay: bool = False
     broader: bool = False
 
+    @property
+    def denies(self) -> bool:
+        return self.meaning.startswith("no ")
+
 
 @cache
 def entries() -> dict[str, Entry]:
@@ -106,9 +110,9 @@ class Glossary:
             if start < done or not self._may_start(text[start:first_end]):
                 continue
             for _, end in reversed(tokens[i : i + _LONGEST_FORM]):
-                if meaning := self._meaning_within(text, start, end):
+                if entry := self._entry_within(text, start, end):
                     # "Afebrile" denies one thing, and none of the list around it.
-                    alone = f"; {meaning};" if meaning.startswith("no ") else meaning
+                    alone = f"; {entry.meaning};" if entry.denies else entry.meaning
                     pieces += [text[done:start], alone]
                     done = end
                     break
@@ -118,14 +122,14 @@ class Glossary:
         """Whether a short form may start in a word."""
         return not self._first_words.isdisjoint(" ".join(_keys(word)).split())
 
-    def _meaning_within(self, text: str, start: int, end: int) -> str | None:
+    def _entry_within(self, text: str, start: int, end: int) -> Entry | None:
         form = text[start:end]
         entry = self.entry(form) if set(form).isdisjoint(",;/()") else None
         if not entry or entry.lay or entry.refusal or self._names.holds(text, start, end):
             return None
         # Amid capitals, "ALL" and "AS" are words, unless they come last.
         is_word = entry.capitals and text.isupper() and re.match(r" +[A-Z]", text[end:])
-        return None if is_word else entry.meaning
+        return None if is_word else entry
 
 
 @lru_cache(256)
